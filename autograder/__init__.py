@@ -1,0 +1,1 @@
+"""An autograding engine. It knows nothing of the course that it grades."""

@@ -1,0 +1,1 @@
+"""Grading a class: downloads in; gradebooks, feedback and a report out."""

@@ -1,0 +1,9 @@
+"""The errors that a user can mend. Each message names the cause and the next step."""
+
+
+class InputError(Exception):
+    """Bad usage or input: the command stops with exit status 2."""
+
+
+class NeedsHuman(Exception):
+    """One submission can't be graded without guessing. The rest of the class goes on."""

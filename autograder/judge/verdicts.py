@@ -1,0 +1,48 @@
+"""What the judge says of one submission."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Verdict:
+    """The mark of one rubric row."""
+
+    question: str
+    name: str
+    title: str
+    hidden: bool
+    score: float
+    max_score: float
+    message: str = ""  # For the student. On a hidden row it holds the named cause alone.
+    detail: str = ""  # For staff: a hidden row's full message.
+    mistake: str | None = None
+    hint: str = ""  # What `mistake` means; `message` includes it.
+    behaviour: str = ""  # Equal between two submissions that fail this row in the same way.
+
+    @property
+    def passed(self) -> bool:
+        return self.score == self.max_score
+
+
+@dataclass(slots=True)
+class Marks:
+    """Every row's verdict, with notes for the student on how their file was read."""
+
+    file: str
+    rows: list[Verdict]
+    notes: list[str] = field(default_factory=list)
+    seconds: float = 0.0  # CPU time inside the student's functions.
+
+    @property
+    def score(self) -> float:
+        return total(row.score for row in self.rows)
+
+    @property
+    def max_score(self) -> float:
+        return total(row.max_score for row in self.rows)
+
+
+def total(points: Iterable[float]) -> float:
+    """A sum without binary dust, so that 0.1 + 0.2 points is 0.3."""
+    return round(sum(points), 6)
