@@ -27,6 +27,8 @@ class Grid(MDP):
 
     def __init__(self, R: ArrayLike, P: ArrayLike, rows: Sequence[str]) -> None:
         super().__init__(R, P)
+        if len(set(map(len, rows))) != 1 or self.R.shape != (len("".join(rows)), len(MOVES)):
+            raise ValueError("a grid must have equally long rows, one state a cell and 4 actions")
         object.__setattr__(self, "rows", tuple(rows))
 
     @property
