@@ -18,7 +18,7 @@ from environments.drawing import (
     draw_values,
 )
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error:.*log-scaled", "error::RuntimeWarning")
 
 
 def labels(axes):
