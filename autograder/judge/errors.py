@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class NeedsHuman(Exception):
     """One submission can't be graded without guessing. The rest of the class goes on."""
+
+
+class GraderFault(Exception):
+    """The grader broke, through no fault of the submission, so there is no grade."""

@@ -33,6 +33,7 @@ class Marks:
     rows: list[Verdict]
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0  # CPU time inside the student's functions.
+    usage: float = 0.0  # The largest share of its time limit that any call took.
 
     @property
     def score(self) -> float:

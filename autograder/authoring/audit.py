@@ -1,0 +1,145 @@
+"""Testing the rubric itself, with the real judge: right work scores in full, wrong work doesn't."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Literal
+
+from autograder.authoring.course import Course
+from autograder.authoring.mistakes import cause_of, load_mistakes
+from autograder.authoring.stubs import stubs_of
+from autograder.judge.errors import GraderFault, InputError
+from autograder.judge.process import Spawn, Spawned
+from autograder.judge.runner import judge
+from autograder.judge.source import Cell, Program
+from autograder.judge.suite import Suite
+from autograder.judge.verdicts import Marks, Verdict, total
+from autograder.sandbox.confinement import confined
+from autograder.sandbox.pool import in_parallel
+
+IMPATIENCE = 8  # Mistakes that loop for ever get this much less time, to keep the audit short.
+
+
+@dataclass
+class Trial:
+    kind: Literal["right", "stubs", "mistake"]
+    name: str
+    program: Program
+    function: str = ""  # The one that a mistake is in.
+    marks: Marks = field(default_factory=lambda: Marks("", []))
+
+    @property
+    def lost(self) -> list[Verdict]:
+        return [row for row in self.marks.rows if not row.passed]
+
+    def cost(self, hidden: bool) -> float:
+        return total(row.max_score for row in self.lost if row.hidden == hidden)
+
+
+@dataclass
+class Audit:
+    trials: list[Trial]
+    problems: list[str]
+
+    @property
+    def headroom(self) -> float:
+        """How many times slower the slowest right call could be, and still be in time."""
+        usage = max(trial.marks.usage for trial in self.trials if trial.kind == "right")
+        return 1 / usage if usage else math.inf
+
+
+def audit(course: Course, suite: Suite) -> Audit:
+    trials = list(_trials(course, suite))
+    work, sandbox = partial(_run, suite, trials), partial(_quickest_sandbox, suite)
+    with closing(in_parallel(work, range(len(trials)), sandbox)) as results:
+        for index, marks in results:
+            if marks is None:
+                raise GraderFault(f"the process that was auditing {trials[index].name} was lost")
+            trials[index].marks = marks
+    problems = [problem for trial in trials for problem in _problems(suite, trial)]
+    return Audit(trials, [*problems, *_idle_rows(suite, trials)])
+
+
+@contextmanager
+def _quickest_sandbox(suite: Suite) -> Iterator[Spawn]:
+    """The course's own code needs no walls, but where there are some, children start sooner."""
+    with ExitStack() as stack:
+        try:
+            spawn = stack.enter_context(confined(suite, []))
+        except InputError:
+            spawn = Spawned
+        yield spawn
+
+
+def _trials(course: Course, suite: Suite) -> Iterator[Trial]:
+    main, reference = f"{suite.module}.py", Cell(suite.reference, suite.staff[suite.reference])
+
+    def over_reference(cell: Cell, others: dict[str, str]) -> Program:
+        modules = Program.of(main, others).modules | {main: [reference, cell]}
+        return Program(main, main, modules)
+
+    for path, text in course.under("solutions/alternatives").items():
+        if any(f"def {function}(" in text for function in suite.functions):
+            yield Trial("right", path, over_reference(Cell(path, text), {}))
+    yield Trial("right", suite.reference, Program.of(main, {main: reference.text}))
+    yield Trial("stubs", "the stubs", Program.of(main, {main: stubs_of(suite).script}))
+    library = course.under("solutions/mistakes") | {suite.reference: reference.text}
+    with course.importable():
+        catalogue = {name: list(load_mistakes(course, name)) for name in suite.functions}
+    for function, names in catalogue.items():
+        for name in names:
+            swap = Cell(main, f"from solutions.mistakes.{function} import {name} as {function}")
+            yield Trial("mistake", name, over_reference(swap, library), function)
+
+
+def _run(suite: Suite, trials: list[Trial], index: int, spawn: Spawn) -> Marks:
+    trial = trials[index]
+    if trial.kind == "mistake":
+        # Only its own function can lose points, and those that might call it.
+        tasks = [task for task in suite.tasks if trial.function in (task.function, *task.helpers)]
+        suite = replace(suite, tasks=tasks, seconds=suite.seconds / IMPATIENCE)
+    return judge(suite, trial.program, spawn)
+
+
+def _problems(suite: Suite, trial: Trial) -> Iterator[str]:
+    if trial.kind == "right":
+        for row in trial.lost:
+            yield f"{trial.name} is right, but fails {row.name}: {row.detail or row.message}"
+        yield from (f"{trial.name}: {note}" for note in trial.marks.notes)
+    elif trial.kind == "stubs":
+        if trial.marks.score:
+            yield f"The stubs score {trial.marks.score:g}, not 0."
+    else:
+        yield from _mistake_problems(suite, trial)
+
+
+def _mistake_problems(suite: Suite, trial: Trial) -> Iterator[str]:
+    who, cause = f"{trial.function}'s mistake {trial.name}", cause_of(trial.name)
+    (task,) = (task for task in suite.tasks if task.function == trial.function)
+    own = {(task.question, row.name) for row in task.rows}
+    has_local_check = any(not row.hidden for row in task.rows)
+    seen = [row for row in trial.lost if not (row.hidden and has_local_check)]
+    if not seen:
+        yield f"{who} passes every {'public ' * has_local_check}row. Add a case that catches it."
+    elif not any(row.mistake == cause for row in seen):
+        yield f"{who} is caught but not named. Add a case that tells it from the others."
+    # A mistake that makes a loop run on is rightly called that too.
+    if others := {row.mistake for row in trial.lost} - {cause, None, "endless_loop"}:
+        yield f"{who} is taken for {', '.join(map(str, others))}. Add a case that tells them apart."
+    if spilled := [row.name for row in trial.lost if (row.question, row.name) not in own]:
+        yield f"{who} also costs {', '.join(spilled)}, which grade another function."
+
+
+def _idle_rows(suite: Suite, trials: list[Trial]) -> Iterator[str]:
+    mistakes = [trial for trial in trials if trial.kind == "mistake"]
+    failed = {(row.question, row.name) for trial in mistakes for row in trial.lost}
+    for task in suite.tasks:
+        public = {case.retry for row in task.rows if not row.hidden for case in row.cases}
+        for row in task.rows:
+            if (task.question, row.name) not in failed:
+                where = f"solutions/mistakes/{task.function}.py"
+                yield f"No mistake fails {task.question}'s row {row.name}. Add one to {where}."
+            if row.hidden and all(case.retry in public for case in row.cases):
+                yield f"{task.question}'s hidden row {row.name} has only public cases. Add another."

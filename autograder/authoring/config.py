@@ -1,0 +1,140 @@
+"""`homework.yaml`. Every complaint about it gives the line."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+import yaml
+from charset_normalizer import from_bytes
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    PrivateAttr,
+    Tag,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from autograder.judge.errors import InputError
+
+FILE = "homework.yaml"
+Place = tuple[str, ...]
+Points = Annotated[float, Field(ge=0, le=10_000)]
+Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
+QuestionPoints = Annotated[
+    Annotated[Points, Tag("[total]")] | Annotated[dict[str, Points], Tag("[rows]")],
+    Discriminator(lambda value: "[rows]" if isinstance(value, dict) else "[total]"),
+]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Limits(Section):
+    seconds: float = Field(2, gt=0, le=600)  # Of CPU time, for one call.
+    memory_mb: int = Field(400, ge=50)
+
+
+class Late(Section):
+    due: datetime
+    zone: ZoneInfo
+    grace_minutes: float = Field(0, ge=0)
+    percent_per_day: float = Field(ge=0, le=100)
+    max_percent: float = Field(100, ge=0, le=100)
+
+    @field_validator("due", mode="before")
+    @classmethod
+    def _in_full(cls, due: object) -> object:
+        if isinstance(due, datetime):
+            return due
+        if not re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)? ?(Z|[+-][\d:]+)?$", str(due)):
+            raise ValueError("write the date and a 24-hour time, like 2031-03-04 23:59")
+        return re.sub(r" (?=[Z+-])", "", str(due))
+
+    @model_validator(mode="after")
+    def _in_its_zone(self) -> Self:
+        self.due = self.due if self.due.tzinfo else self.due.replace(tzinfo=self.zone)
+        return self
+
+
+class Config(Section):
+    format: Annotated[Literal[1], BeforeValidator(int)] = 1
+    title: str = Field(min_length=1)
+    module: Identifier  # The student's file, and the reference's in solutions/, without ".py".
+    questions: dict[str, QuestionPoints] = Field(min_length=1)
+    limits: Limits = Limits()
+    late: Late | None = None
+    _lines: dict[Place, int] = PrivateAttr(default_factory=dict)
+
+    def error(self, place: Place, problem: str) -> InputError:
+        return InputError(_located(self._lines, place, problem))
+
+
+def load_config(path: Path) -> Config:
+    lines: dict[Place, int] = {}
+    try:
+        root = yaml.compose(str(from_bytes(path.read_bytes()).best() or ""), yaml.SafeLoader)
+        if not isinstance(root, yaml.MappingNode):
+            raise InputError(f"{FILE} should be lines of `key: value`, starting with `title:`.")
+        config = Config.model_validate(_plain(root, (), lines))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        raise InputError(
+            f"{FILE}{line}: {getattr(error, 'problem', error)}. "
+            "Indent with spaces, and put quotes round text that holds a colon."
+        ) from None
+    except ValidationError as error:
+        raise InputError("\n".join(_complaints(error, lines))) from None
+    config._lines = lines
+    return config
+
+
+def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
+    """Scalars stay text, for Pydantic to read: YAML alone takes `010` for 8 and `no` for false."""
+    if isinstance(node, yaml.ScalarNode):
+        return None if node.tag.endswith(":null") else node.value
+    if isinstance(node, yaml.SequenceNode) or len(place) > 2:
+        return []  # No setting is a list, or this deep, so validation will say so.
+    mapping = {}
+    for key, value in node.value:
+        name = str(key.value).lower()
+        lines[*place, name] = key.start_mark.line + 1
+        if name in mapping:
+            raise InputError(_located(lines, (*place, name), "is given twice. Keep one"))
+        mapping[name] = _plain(value, (*place, name), lines)
+    return mapping
+
+
+def _complaints(error: ValidationError, lines: dict[Place, int]) -> Iterator[str]:
+    for detail in error.errors():
+        place = tuple(str(part) for part in detail["loc"] if not str(part).startswith("["))
+        if detail["type"] == "extra_forbidden":
+            section = {("limits",): Limits, ("late",): Late}.get(place[:-1], Config)
+            problem = f"is not a setting. {suggestion(place[-1], section.model_fields)}"
+        elif detail["type"] == "missing":
+            problem = "is missing. Add it"
+        else:
+            given = "empty" if detail["input"] is None else repr(detail["input"])
+            problem = f"is {given}: {detail['msg'].removeprefix('Value error, ')}"
+        yield _located(lines, place, problem)
+
+
+def _located(lines: dict[Place, int], place: Place, problem: str) -> str:
+    line = next((lines[place[:n]] for n in range(len(place), 0, -1) if place[:n] in lines), None)
+    ending = "" if problem.endswith((".", "?")) else "."
+    return f"{FILE}{f', line {line}' if line else ''}: {'.'.join(place)} {problem}{ending}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, known := list(known), 1, 0.75)
+    return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(known)}."

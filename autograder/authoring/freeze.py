@@ -1,0 +1,184 @@
+"""Freezing a course: the reference runs once, and only inputs and matchers are kept."""
+
+import importlib
+import inspect
+import os
+import random
+from contextlib import suppress
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring import mistakes
+from autograder.authoring.arguments import Arguments
+from autograder.authoring.config import suggestion
+from autograder.authoring.course import SHARED, Course
+from autograder.authoring.points import points_by_row
+from autograder.authoring.public import checks_of
+from autograder.authoring.question import Case, Fragile, Question, RowSpec, sentence
+from autograder.judge.calls import Call
+from autograder.judge.diagnosis import HINTS
+from autograder.judge.errors import InputError
+from autograder.judge.matchers import Close, Equal, Matcher, Raises, Satisfies
+from autograder.judge.session import Outcome
+from autograder.judge.source import module_name
+from autograder.judge.suite import Aspects, FrozenCase, Row, Suite, Task
+from autograder.judge.values import as_lists
+
+REDRAWS = 300
+
+
+def frozen(course: Course) -> Suite:
+    """The course's suite, from the cache unless the course or the engine has changed."""
+    cached = course.root / "solutions" / ".cache" / f"{course.hash}.json"
+    with suppress(OSError, ValueError):
+        return Suite.load(cached)
+    suite = freeze(course)
+    with suppress(OSError):  # A read-only course works too, only more slowly.
+        cached.parent.mkdir(exist_ok=True)
+        for old in sorted(cached.parent.iterdir(), key=os.path.getmtime)[:-3]:
+            old.unlink()
+        partial = cached.with_suffix(f".{os.getpid()}")
+        partial.write_text(suite.dumps(), encoding="ascii")
+        partial.replace(cached)
+    return suite
+
+
+def freeze(course: Course) -> Suite:
+    config, tasks, places = course.config, [], {}
+    with course.importable():
+        for name in config.questions:
+            parts = course.load_question(name)
+            points = points_by_row(config, name, parts)
+            for part in parts:
+                if part.function in places:
+                    raise InputError(f"{part.place}: {places[part.function]} grades it already.")
+                places[part.function] = part.place
+                tasks.append(Freezer(course, name, part).task(points))
+    try:
+        TopologicalSorter({task.function: task.helpers for task in tasks}).prepare()
+    except CycleError as error:
+        cycle = error.args[1]
+        problem = f"helpers form a cycle ({' → '.join(cycle)}), so handing work on would earn marks"
+        raise InputError(f"{places[cycle[0]]}: {problem}. Take one out.") from None
+    if not (tasks := [task for task in tasks if task.rows]):
+        raise config.error(("questions",), "gives no row any points")
+    staff = {course.reference: course.sources[course.reference]} | course.under("solutions/checks")
+    limits, shared = config.limits, course.under(SHARED)
+    return Suite(
+        config.title, config.module, course.hash, limits.seconds, limits.memory_mb, tasks, shared, staff
+    )
+
+
+class Freezer:
+    def __init__(self, course: Course, name: str, question: Question) -> None:
+        self.course, self.question = course, question
+        self.module = importlib.import_module(f"solutions.{course.config.module}")
+        functions = [name for name, _ in inspect.getmembers(self.module, inspect.isfunction)]
+        for function in (question.function, *question.helpers):
+            if function not in functions:
+                problem = f"{course.reference} has no {function}. {suggestion(function, functions)}"
+                raise InputError(f"{question.place}: {problem}")
+        self.reference = getattr(self.module, question.function)
+        self.mistakes = mistakes.load_mistakes(course, question.function)
+        hints = {symptom.__name__: sentence(symptom) for symptom in question.symptoms}
+        hints |= mistakes.hints_of(self.mistakes)
+        mistakes.require_hints(self.mistakes, {*hints, *HINTS})
+        parameters = list(inspect.signature(self.reference).parameters)
+        self.blank = Task(
+            name, question.function, parameters, question.returns, question.helpers, [], hints
+        )
+
+    def task(self, points: dict[str, float]) -> Task:
+        specs = [spec for spec in self.question.rows if points[spec.name]]
+        return replace(self.blank, rows=[self.row(spec, points[spec.name]) for spec in specs])
+
+    def row(self, spec: RowSpec, points: float) -> Row:
+        place = f"{mistakes.place_of(spec.draw)}: the row {spec.name}"
+        drawn = self.draw(spec, place)
+        if not drawn:
+            raise InputError(f"{place} has no cases. Yield at least one Case.")
+        for _, case in drawn:
+            unknown = [aspect for aspect in spec.judges if aspect not in case.expected]
+            if unknown and not any(isinstance(each, Raises) for each in case.expected.values()):
+                advice = suggestion(unknown[0], case.expected)
+                raise InputError(f"{place} judges {unknown[0]}, which isn't expected. {advice}")
+        for arguments, case in drawn:
+            self.add_evidence(arguments, case)
+        title, cases = sentence(spec.draw).rstrip("."), [case for _, case in drawn]
+        hidden = spec.hidden or not self.ships(checks_of(cases), place)
+        return Row(spec.name, title, points, hidden, spec.judges, spec.side_effects, cases)
+
+    def ships(self, checks: set[str], place: str) -> bool:
+        """Whether students may have these modules. If not, their row has no local check."""
+        if strays := checks - self.course.under("solutions/checks").keys():
+            raise InputError(f"{place} calls on {min(strays)}, which isn't in solutions/checks.")
+        modules = [importlib.import_module(module_name(path)) for path in checks]
+        return all(getattr(module, "SAFE_TO_SHIP", False) is True for module in modules)
+
+    def draw(self, spec: RowSpec, place: str) -> list[tuple[Arguments, FrozenCase]]:
+        """The row's cases, drawn again while any could be decided by rounding."""
+        secret = self.course.seed if spec.hidden else "public"
+        for attempt in range(REDRAWS):
+            rng = random.Random(f"{secret}/{self.question.function}/{spec.name}/{attempt}")
+            untouched = rng.getstate()
+            try:
+                return [self.case(case, place) for case in spec.draw(rng)]
+            except Fragile as fragile:
+                problem = fragile
+                if rng.getstate() == untouched:
+                    break
+        raise InputError(f"{place} could be decided by rounding: {problem}. Change the case.")
+
+    def case(self, case: Case, place: str) -> tuple[Arguments, FrozenCase]:
+        packages = [SHARED] if self.course.under(SHARED) else []
+        try:
+            arguments = Arguments(case, self.reference, packages)
+        except (TypeError, AttributeError) as error:
+            raise InputError(f"{place} yields an unusable case: {error}.") from None
+        try:
+            expected = self.aspects((self.question.expect or self.same)(*arguments.fresh()))
+        except Fragile as fragile:
+            raise Fragile(f"on {arguments.label}, {fragile}") from None
+        label, retry, sent = arguments.label, arguments.retry, arguments.sent
+        return arguments, FrozenCase(label, retry, sent, expected, case.patience, case.yardstick)
+
+    def same(self, *arguments: Any) -> Matcher:
+        """The default expectation: the reference's own result."""
+        result = self.reference(*arguments)
+        if isinstance(result, float) or (isinstance(result, np.ndarray) and result.dtype == float):
+            return Close(result, 1e-9, 1e-9)
+        return Equal(as_lists(result))
+
+    def aspects(self, given: Matcher | Aspects) -> Aspects:
+        aspects = given if isinstance(given, dict) else {"result": given}
+        if not aspects or not all(isinstance(each, Matcher) for each in aspects.values()):
+            problem = f"expected a matcher, or a dict of them, but got {given!r}"
+            raise InputError(f"{self.question.place}: {problem}.")
+        return aspects
+
+    def add_evidence(self, arguments: Arguments, case: FrozenCase) -> None:
+        for symptom in self.question.symptoms:
+            if signs := symptom(*arguments.fresh()):
+                case.symptoms[symptom.__name__] = self.aspects(signs)
+        right, lines = mistakes.run_counted(self.reference, arguments.fresh(), mistakes.LONG)
+        # Any longer, and the mistake is taken to loop for ever.
+        most = min(2_000 + 30 * lines, 3 * mistakes.LONG)
+        for name, wrong in self.mistakes.items():
+            outcome = right and mistakes.run_counted(wrong, arguments.fresh(), most)[0]
+            marks = outcome and mistakes.fingerprint(self.call(arguments, case, outcome))
+            if marks != {}:
+                case.mistakes[name] = marks
+
+    def call(self, arguments: Arguments, case: FrozenCase, outcome: Outcome) -> Call:
+        call = Call(self.blank, case, outcome)
+        for matcher in case.expected.values():
+            if isinstance(matcher, Satisfies) and not outcome.accident and not call.misshapen:
+                module, name = matcher.check.split(":")
+                check = getattr(importlib.import_module(module), name)
+                given = [outcome.value, *arguments.fresh()[: len(arguments.sent)]]
+                answer, _ = mistakes.run_counted(check, given, 100 * mistakes.LONG)
+                call.checked = answer.value if answer and not answer.accident else "unusable"
+        return call

@@ -1,0 +1,96 @@
+"""A course's known mistakes, and the marks that they leave on a case.
+
+Each public function of `solutions/mistakes/<function>.py` is a wrong version of that function, and
+its docstring is its hint. `name__variant` is another way to make the mistake `name`.
+"""
+
+import importlib
+import inspect
+import sys
+import warnings
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from autograder.authoring.course import Course
+from autograder.authoring.question import sentence
+from autograder.judge import wire
+from autograder.judge.calls import Call
+from autograder.judge.errors import InputError
+from autograder.judge.matchers import Raises
+from autograder.judge.session import Accident, Outcome
+from autograder.judge.suite import Aspects
+
+Function = Callable[..., Any]
+LONG = 8_000  # Lines run. No mistake is tried on a case that takes the reference more.
+
+
+def load_mistakes(course: Course, function: str) -> dict[str, Function]:
+    if f"solutions/mistakes/{function}.py" not in course.sources:
+        return {}
+    module = importlib.import_module(f"solutions.mistakes.{function}")
+    return {
+        name: each
+        for name, each in vars(module).items()
+        if inspect.isfunction(each) and each.__module__ == module.__name__ and name[0] != "_"
+    }
+
+
+def cause_of(variant: str) -> str:
+    return variant.partition("__")[0]
+
+
+def hints_of(mistakes: dict[str, Function]) -> dict[str, str]:
+    return {cause_of(name): sentence(wrong) for name, wrong in mistakes.items() if wrong.__doc__}
+
+
+def require_hints(mistakes: dict[str, Function], hinted: set[str]) -> None:
+    for name, wrong in mistakes.items():
+        if cause_of(name) not in hinted:
+            raise InputError(f"{place_of(wrong)}: {name} needs a docstring, which is its hint.")
+
+
+def place_of(function: Function) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
+class TooLong(BaseException):
+    pass
+
+
+def run_counted(function: Function, arguments: list[Any], most: int) -> tuple[Outcome | None, int]:
+    """The call's outcome and how many lines it ran, or None for the outcome after `most` lines.
+
+    Lines, unlike seconds, come out the same on every machine.
+    """
+    lines = 0
+
+    def count(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal lines
+        if (lines := lines + 1) > most:
+            raise TooLong
+        return count
+
+    previous = sys.gettrace()
+    with warnings.catch_warnings(action="ignore"):
+        sys.settrace(lambda f, *_: count if f.f_code.co_filename.startswith("solutions/") else None)
+        try:
+            return Outcome(wire.plain(function(*arguments))), lines
+        except (TooLong, wire.TooLarge):
+            return None, lines
+        except Exception as error:
+            classes = [cls.__name__ for cls in type(error).__mro__]
+            return Outcome(accident=Accident("exception", str(error), classes)), lines
+        finally:
+            sys.settrace(previous)
+
+
+def fingerprint(call: Call) -> Aspects | None:
+    """The first aspect that a mistake's call gets wrong, and how. None if that can't be told."""
+    if not (aspect := call.first_wrong):
+        return {}
+    if call.outcome.accident:
+        return {aspect: Raises(call.outcome.accident.classes[0])}
+    if call.misshapen:
+        return None
+    return {aspect: call.case.expected[aspect].imitation(call.part(aspect)[1])}

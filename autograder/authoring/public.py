@@ -1,0 +1,37 @@
+"""The part of a suite that a student may have."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from autograder.judge.matchers import Satisfies
+from autograder.judge.suite import FrozenCase, Row, Suite
+from autograder.judge.verdicts import total
+
+
+def public_part(suite: Suite) -> Suite:
+    """No hidden row, no reference, and only the checks that the public rows call on."""
+    tasks = [replace(t, rows=[row for row in t.rows if not row.hidden]) for t in suite.tasks]
+    checks = checks_of(case for task in tasks for row in task.rows for case in row.cases)
+    return replace(
+        suite,
+        hash="",
+        tasks=[task for task in tasks if task.rows],
+        staff={path: suite.staff[path] for path in sorted(checks)},
+        withheld={
+            question: total(row.points for row in rows_of(suite, question) if row.hidden)
+            for question in suite.questions
+        },
+    )
+
+
+def rows_of(suite: Suite, question: str) -> list[Row]:
+    return [row for task in suite.tasks if task.question == question for row in task.rows]
+
+
+def checks_of(cases: Iterable[FrozenCase]) -> set[str]:
+    """The paths of the modules whose functions these cases call on."""
+    targets = []
+    for case in cases:
+        targets += [each.check for each in case.expected.values() if isinstance(each, Satisfies)]
+        targets += [case.yardstick] if case.yardstick else []
+    return {target.partition(":")[0].replace(".", "/") + ".py" for target in targets}

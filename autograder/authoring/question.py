@@ -1,0 +1,117 @@
+"""How an instructor writes a question: rows of cases, and what each call should give."""
+
+import inspect
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from autograder.judge.matchers import Matcher
+from autograder.judge.suite import Aspects
+
+# Its draws are the same on every machine, which NumPy doesn't promise of its own generators.
+Rng = random.Random
+Expect = Callable[..., Matcher | Aspects]
+Symptom = TypeVar("Symptom", bound=Callable[..., Matcher | Aspects | None])
+
+
+class Fragile(Exception):
+    """Raised by `expect` for a case whose verdict could hang on rounding."""
+
+
+class Case:
+    """One call.
+
+    Each of `bundles` unpacks into the leading arguments, and has a `repr` that rebuilds it. The
+    other arguments go by the reference's names, though the student gets them by position.
+    `patience` multiplies the time limit, or the time that the function `yardstick` takes.
+    """
+
+    def __init__(
+        self, *bundles: Iterable[Any], patience: float = 1, yardstick: str | None = None, **named: Any
+    ) -> None:
+        self.bundles, self.named = bundles, named
+        self.patience, self.yardstick = patience, yardstick
+
+
+Cases = Iterator[Case]
+Draw = Callable[[Rng], Iterable[Case]]
+
+
+@dataclass
+class RowSpec:
+    draw: Draw
+    hidden: bool
+    judges: list[str]
+    side_effects: bool
+    weight: float
+
+    @property
+    def name(self) -> str:
+        return self.draw.__name__
+
+
+class Question:
+    """The rows that grade one function of the reference. A question's file may hold several.
+
+    `expect` takes the function's arguments and gives a matcher, or one for each aspect of the
+    result; without it, the result must be the reference's. `returns` names the result, or the
+    parts of a tuple. `helpers` are graded functions that it may be lent a right version of.
+    """
+
+    def __init__(
+        self,
+        function: str,
+        expect: Expect | None = None,
+        *,
+        returns: Sequence[str] = ("the result",),
+        helpers: Sequence[str] = (),
+    ) -> None:
+        self.function, self.expect = function, expect
+        self.returns = [returns] if isinstance(returns, str) else list(returns)
+        self.helpers = list(helpers)
+        self.rows: list[RowSpec] = []
+        self.symptoms: list[Callable[..., Matcher | Aspects | None]] = []
+        caller = inspect.stack(0)[1]
+        self.place = f"{caller.filename}, line {caller.lineno}"
+
+    def row(
+        self,
+        *,
+        hidden: bool = False,
+        judges: Sequence[str] = (),
+        side_effects: bool = False,
+        weight: float = 1,
+    ) -> Callable[[Draw], Draw]:
+        """Makes a row of a function that yields cases. Its docstring is the row's title.
+
+        `judges` limits it to some aspects. A row for `side_effects` takes the blame for changed
+        arguments and remembered state, so that the others don't. `weight` is its share when
+        `homework.yaml` gives the question's points as one number.
+        """
+
+        def add(draw: Draw) -> Draw:
+            _require_docstring(draw, "its title")
+            self.rows.append(RowSpec(draw, hidden, list(judges), side_effects, weight))
+            return draw
+
+        return add
+
+    def symptom(self, signs: Symptom) -> Symptom:
+        """Adds a cause that is known by its signs, not by exact numbers. Its docstring is its hint.
+
+        It takes a case's arguments, and gives matchers that such a wrong result would fit, or
+        None where the cause can't show. It is named when it fits every failure.
+        """
+        _require_docstring(signs, "its hint")
+        self.symptoms.append(signs)
+        return signs
+
+
+def _require_docstring(function: Callable[..., Any], role: str) -> None:
+    if not function.__doc__:
+        raise ValueError(f"{function.__name__} needs a docstring, which is {role}")
+
+
+def sentence(function: Callable[..., Any]) -> str:
+    return " ".join((function.__doc__ or "").split())

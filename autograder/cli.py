@@ -1,0 +1,164 @@
+"""The `homework` command. Each command imports what it needs, so that `--help` is quick."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autograder.judge.errors import GraderFault, InputError, NeedsHuman
+
+if TYPE_CHECKING:
+    from autograder.authoring.course import Course
+
+app = typer.Typer(
+    help="An autograded homework: check it, grade a class, publish it to Gradescope.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def option(help: str, metavar: str | None = None, *names: str) -> typer.models.OptionInfo:
+    info: typer.models.OptionInfo = typer.Option(*names, help=help, metavar=metavar)
+    return info
+
+
+CourseFolder = Annotated[
+    Path | None, option("The course. By default, the nearest folder with a homework.yaml.", "DIR")
+]
+NoSandbox = Annotated[
+    bool, option("Run student code with all of your rights. Unsafe.", None, "--no-sandbox")
+]
+
+
+def _open(folder: Path | None) -> "Course":
+    from autograder.authoring.course import find_course
+
+    course = find_course(folder)
+    print(f"Course: {course.config.title} ({course.root})", flush=True)
+    return course
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Copy the course into DIR, to edit."""
+    from autograder.authoring.course import copy_course
+
+    copy_course(folder)
+    print(f"Made a course in {folder}. It holds the answers, so keep it from students.")
+    print(f"Next: cd {folder}, edit homework.yaml, and run `homework publish --out dist`.")
+
+
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", exists=True)],
+    question: Annotated[str | None, option("Only this question.", "NAME")] = None,
+    course: CourseFolder = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Run the public rows on FILE, as a student sees them."""
+    from autograder.authoring.freeze import frozen
+    from autograder.classroom.checking import check_file
+
+    checked = check_file(file, frozen(_open(course)), question, sandbox=not no_sandbox)
+    print(checked)
+    raise typer.Exit(0 if checked.passed else 1)
+
+
+@app.command()
+def grade(
+    path: Annotated[Path, typer.Argument(metavar="PATH", exists=True)],
+    out: Annotated[Path, option("Where the results go.", "DIR")],
+    gradebook: Annotated[Path | None, option("Your LMS's export, to fill in.", "CSV")] = None,
+    column: Annotated[str | None, option("The gradebook's column to fill.", "NAME")] = None,
+    adjustments: Annotated[Path | None, option("Extensions, overrides, comments.", "CSV")] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: every core.")] = None,
+    course: CourseFolder = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Grade a file, a folder of submissions, or an LMS download."""
+    from autograder.authoring.freeze import frozen
+    from autograder.classroom.grading import grade_class
+    from autograder.classroom.summary import describe
+    from autograder.terminal import progress_bar
+
+    found = _open(course)
+    suite = frozen(found)
+    with progress_bar() as progress:
+        summary = grade_class(
+            path,
+            out,
+            suite,
+            late=found.config.late,
+            gradebook=gradebook,
+            column=column,
+            adjustments=adjustments,
+            jobs=jobs,
+            sandbox=not no_sandbox,
+            progress=progress,
+        )
+    print(describe(summary))
+
+
+@app.command()
+def audit(
+    every: Annotated[bool, option("Take in the questions that aren't set.", None, "--all")] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Test the rubric against right solutions and known mistakes."""
+    from autograder.authoring.audit import audit
+    from autograder.authoring.freeze import frozen
+    from autograder.terminal import audit_table, audit_verdict
+
+    found = _open(course).with_every_question() if every else _open(course)
+    result = audit(found, frozen(found))
+    print(audit_table(result), audit_verdict(result), sep="\n\n")
+    raise typer.Exit(1 if result.problems else 0)
+
+
+@app.command()
+def publish(
+    out: Annotated[Path, option("Where the zips and the handout go.", "DIR")],
+    course: CourseFolder = None,
+) -> None:
+    """Audit the rubric, then write student.zip, autograder.zip and handout.html."""
+    from autograder.publish.release import next_steps, publish
+    from autograder.terminal import audit_verdict
+
+    release = publish(_open(course), out)
+    print(audit_verdict(release.audit))
+    if release.audit.problems:
+        print("Nothing was published.")
+        raise typer.Exit(1)
+    print(next_steps(release))
+
+
+@app.command()
+def demo(
+    out: Annotated[Path, option("Where the class and its results go.", "DIR")] = Path("demo"),
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Grade a made-up class, and say where the report is."""
+    from autograder.classroom.demo import grade_demo
+    from autograder.classroom.summary import describe
+    from autograder.terminal import progress_bar
+
+    print("Grading a made-up class.", flush=True)
+    with progress_bar() as progress:
+        summary = grade_demo(out, progress, sandbox=not no_sandbox)
+    print(describe(summary))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="homework")
+    except (InputError, NeedsHuman, GraderFault, OSError) as problem:
+        from autograder.judge.wording import printable
+
+        print(f"Error: {printable(str(problem))}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,130 @@
+"""Running one function on its cases, within the time that it may have."""
+
+import time
+from dataclasses import replace
+
+from autograder.judge.calls import Call
+from autograder.judge.errors import GraderFault
+from autograder.judge.matchers import Satisfies
+from autograder.judge.session import TIMEOUTS, Accident, Outcome, Session
+from autograder.judge.suite import FrozenCase, Row, Task
+
+# A function that has run out of time twice is wrong anyway, and gets less from then on. After a
+# third time, one that has never returned isn't called again.
+STRIKES = 3
+SHORTER = 0.25
+BUDGET = 30  # All of a function's calls, in wall-clock time, as a multiple of one call's limit.
+STAFF_PATIENCE = 10
+
+
+def ask_staff(staff: Session, target: str, arguments: list[object]) -> Outcome:
+    outcome = staff.call(target, arguments, STAFF_PATIENCE * staff.suite.seconds)
+    if outcome.accident and outcome.accident.kind in ("missing", "unloadable"):
+        raise GraderFault(f"the course's {target} could not be loaded")
+    return outcome
+
+
+class Attempt:
+    def __init__(self, task: Task, session: Session, staff: Session) -> None:
+        self.task, self.session, self.staff = task, session, staff
+        self.calls: dict[str, Call] = {}
+        self.strikes = 0
+        self.returned = False
+        self.spent = self.cpu = self.usage = 0.0
+        self.last_timeout = Accident("timeout")
+
+    def run(self, rows: list[Row]) -> None:
+        """Makes every call that these rows need."""
+        earlier = dict(self.calls)
+        failure = self.run_in_order(rows)
+        if not failure or not self.depends_on_state(*failure):
+            return
+        # Some of the fault may be what another function left behind, so start again without it.
+        self.session.close()
+        self.calls = earlier
+        self.run_in_order(rows)
+        for row in rows:
+            for call in self.calls_of(row):
+                if call.wrong_about(row.judges) and not call.stale and not _timed_out(call):
+                    alone = self.call_alone(call.case)
+                    alone.stale = not alone.wrong_about(row.judges)
+                    self.calls[call.case.retry] = alone
+
+    def run_in_order(self, rows: list[Row]) -> tuple[Call, Row] | None:
+        """Returns the first failure that a clean process might not have had."""
+        first = None
+        for row in rows:
+            for case in row.cases:
+                if case.retry not in self.calls:
+                    self.calls[case.retry] = self.call(case)
+                call = self.calls[case.retry]
+                if _timed_out(call):
+                    break  # The row is lost, and its other cases would only cost time.
+                if not first and call.wrong_about(row.judges) and not _unwritten(call):
+                    first = call, row
+        return first
+
+    def depends_on_state(self, call: Call, row: Row) -> bool:
+        return not self.call_alone(call.case).wrong_about(row.judges)
+
+    def call_alone(self, case: FrozenCase) -> Call:
+        self.session.close()
+        return self.call(case)
+
+    def calls_of(self, row: Row) -> list[Call]:
+        return [self.calls[case.retry] for case in row.cases if case.retry in self.calls]
+
+    def call(self, case: FrozenCase) -> Call:
+        seconds = self.session.suite.seconds
+        if self.strikes >= STRIKES and not self.returned:
+            return Call(self.task, case, Outcome(accident=replace(self.last_timeout, kind="abandoned")))
+        if self.spent > BUDGET * seconds:
+            return Call(self.task, case, Outcome(accident=Accident("slow")))
+        limit = self.limit(case) * (SHORTER if self.strikes >= STRIKES - 1 else 1)
+        began = time.monotonic()
+        call = Call(self.task, case, self.session.call(self.task.function, case.arguments, limit))
+        self.cpu += call.outcome.seconds
+        self.usage = max(self.usage, call.outcome.seconds / limit)
+        if accident := call.outcome.accident:
+            if accident.kind in TIMEOUTS:
+                accident.text = f"{limit:.2g}" if limit < 10 else f"{limit:.0f}"
+                self.strikes += STRIKES if accident.kind == "stuck" else 1
+                self.last_timeout = accident
+        else:
+            self.returned = True
+            call.checked = self.check(call)
+        self.spent += time.monotonic() - began
+        return call
+
+    def limit(self, case: FrozenCase) -> float:
+        seconds = self.session.suite.seconds
+        if not case.yardstick:
+            return seconds * case.patience
+        measured = ask_staff(self.staff, case.yardstick, case.arguments)
+        if measured.accident:
+            raise GraderFault(f"the course's {case.yardstick} failed")
+        return max(seconds, measured.seconds * case.patience)
+
+    def check(self, call: Call) -> str | None:
+        for matcher in call.case.expected.values():
+            if isinstance(matcher, Satisfies) and not call.misshapen:
+                given = [call.outcome.value, *call.case.arguments]
+                answer = ask_staff(self.staff, matcher.check, given)
+                if accident := answer.accident:
+                    return f"the result can't be used: {accident.text or accident.kind}"
+                if answer.value is not None:
+                    return str(answer.value)
+        return None
+
+
+def _timed_out(call: Call) -> bool:
+    accident = call.outcome.accident
+    return accident is not None and accident.kind in (*TIMEOUTS, "abandoned", "slow")
+
+
+def _unwritten(call: Call) -> bool:
+    accident = call.outcome.accident
+    return accident is not None and (
+        accident.kind in ("missing", "syntax", "unloadable")
+        or "NotImplementedError" in accident.classes
+    )

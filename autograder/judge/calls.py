@@ -1,0 +1,65 @@
+"""One call of a student's function, held against what its case expects."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from autograder.judge.matchers import Anything, Matcher, Raises, Satisfies
+from autograder.judge.session import Outcome
+from autograder.judge.suite import FrozenCase, Task
+from autograder.judge.values import show
+
+NO_RESULT = "it did not return"
+
+
+@dataclass
+class Call:
+    task: Task
+    case: FrozenCase
+    outcome: Outcome
+    checked: str | None = None  # What the case's checking function said, if it has one.
+    stale: bool = False  # Right in a new process, but wrong after the calls before it.
+
+    @property
+    def misshapen(self) -> bool:
+        """Whether a tuple of results is due, and what came is something else."""
+        value, parts = self.outcome.value, len(self.task.returns)
+        return parts > 1 and not (isinstance(value, list) and len(value) == parts)
+
+    def part(self, aspect: str) -> tuple[str, Any]:
+        """The name and value of the part of the result that an aspect is about."""
+        name, returns, value = aspect.partition(".")[0], self.task.returns, self.outcome.value
+        if len(returns) == 1:
+            return returns[0], value
+        return (name, value[returns.index(name)]) if name in returns else ("the result", value)
+
+    def fits(self, aspect: str, matcher: Matcher) -> bool:
+        if isinstance(matcher, Anything):
+            return True
+        if accident := self.outcome.accident:
+            return isinstance(matcher, Raises) and matcher.exception in accident.classes
+        if isinstance(matcher, Satisfies):
+            return self.checked is None
+        return not self.misshapen and matcher.accepts(self.part(aspect)[1])
+
+    def complaint(self, aspect: str) -> str:
+        matcher = self.case.expected[aspect]
+        if self.outcome.accident:
+            return NO_RESULT
+        if self.misshapen and not isinstance(matcher, Raises):
+            wanted = ", ".join(self.task.returns)
+            return f"it should return ({wanted}) but returned {show(self.outcome.value)}"
+        name, value = self.part(aspect) if not self.misshapen else ("", self.outcome.value)
+        return self.checked or matcher.complaint(value, name) or ""
+
+    def wrong_about(self, aspects: list[str]) -> str | None:
+        """The first of these aspects (of all, if none is given) that the call gets wrong."""
+        for aspect, matcher in self.case.expected.items():
+            judged = not aspects or aspect in aspects or isinstance(matcher, Raises)
+            if judged and not self.fits(aspect, matcher):
+                return aspect
+        return None
+
+    @cached_property
+    def first_wrong(self) -> str | None:
+        return self.wrong_about([])

@@ -1,0 +1,160 @@
+"""The house rules, the same in a student's own check as in grading.
+
+They give clear messages, and keep code from passing at home and failing later. They are not
+walls: determined code can step around them, and the sandbox is what stops it.
+"""
+
+import builtins
+import io
+import os
+import random
+import site
+import sys
+import sysconfig
+import warnings
+from itertools import count
+from typing import Any, NoReturn
+
+import numpy as np
+
+from autograder.judge.child.accidents import Prompted
+
+MAX_PRINTED = 400
+REFUSED = {
+    **dict.fromkeys(("os.fork", "os.forkpty", "os.exec", "os.system"), "start a program"),
+    **dict.fromkeys(("os.posix_spawn", "os.spawn", "subprocess.Popen"), "start a program"),
+    **dict.fromkeys(("socket.__new__", "socket.getaddrinfo"), "use the network"),
+    **dict.fromkeys(("os.kill", "os.killpg"), "signal a process"),
+}
+CHANGES = {"os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "os.truncate": 1, "os.rename": 2}
+
+
+def library_folders() -> list[str]:
+    """Where the standard library and NumPy are."""
+    numpy = os.path.dirname(np.__file__)
+    folders = [os.path.dirname(os.__file__), sysconfig.get_config_var("DESTSHARED") or numpy]
+    folders += [path for path in sys.path if os.path.basename(path) in ("lib-dynload", "DLLs")]
+    folders += [numpy, numpy + ".libs"]
+    return [os.path.realpath(folder) for folder in folders if os.path.isdir(folder)]
+
+
+LIBRARIES = library_folders()
+
+
+class Printed(io.RawIOBase):
+    """Keeps the start of what a call prints."""
+
+    def __init__(self) -> None:
+        self.kept = bytearray()
+        self.stream = io.TextIOWrapper(self, "utf-8", "replace", "\n", write_through=True)
+        self.real_print = print
+
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """Stays open for the next call."""
+
+    def write(self, data: Any) -> int:
+        self.kept += data[: MAX_PRINTED - len(self.kept)]
+        return len(data)
+
+    def print(self, *values: Any, file: Any = None, **options: Any) -> None:
+        # Formatting an array takes longer than most steps of a solution, so once enough is kept,
+        # a print costs nothing and can't use up the time limit.
+        if len(self.kept) < MAX_PRINTED or (file or sys.stdout) is not self.stream:
+            self.real_print(*values, file=file, **options)
+
+    def take(self) -> str:
+        text = self.kept.decode(errors="replace")
+        self.kept.clear()
+        return text
+
+
+class NoShell:
+    """Stands for IPython in a script exported from a notebook: every magic does nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *arguments, **options: None
+
+
+def _prompt(*arguments: Any, **options: Any) -> NoReturn:
+    raise Prompted
+
+
+def _exit(status: Any = None) -> NoReturn:
+    raise SystemExit(status)
+
+
+def furnish(scratch: str) -> Printed:
+    """Gives the code its own folder, a place to print, and nothing to wait for."""
+    os.chdir(scratch)
+    os.environ.clear()
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch))
+    warnings.simplefilter("ignore")
+    printed = Printed()
+    sys.stdout = sys.stderr = printed.stream
+    sys.argv[1:] = []
+    sys.breakpointhook = _prompt
+    os._exit = _exit
+    site.setquit()
+    vars(builtins).update(
+        print=printed.print, display=printed.print, input=_prompt, get_ipython=NoShell
+    )
+    return printed
+
+
+def limit_memory(megabytes: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        soft, _ = resource.getrlimit(resource.RLIMIT_AS)
+        if soft == resource.RLIM_INFINITY:  # Otherwise the sandbox has set it, for good.
+            resource.setrlimit(resource.RLIMIT_AS, (address_space(megabytes),) * 2)
+
+
+def address_space(megabytes: int) -> int:
+    """A limit that leaves `megabytes` beyond what Python and NumPy have mapped."""
+    with open("/proc/self/statm") as sizes:
+        return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE") + (megabytes << 20)
+
+
+def seed_generators() -> None:
+    """Makes random choices the same in every run, from generators without a seed too."""
+    random.seed(0)
+    np.random.seed(0)
+    seeds = count()
+    real = getattr(np.random.default_rng, "real", np.random.default_rng)
+
+    def default_rng(seed: Any = None) -> Any:
+        return real(next(seeds) if seed is None else seed)
+
+    default_rng.real = real  # type: ignore[attr-defined]
+    np.random.default_rng = default_rng
+
+
+def enforce(scratch: str) -> None:
+    """Refuses programs, the network and other people's files, for the rest of the process."""
+    writable = (os.path.realpath(scratch) + os.sep, os.path.realpath(os.devnull) + os.sep)
+    readable = (*writable, *(folder + os.sep for folder in LIBRARIES), "/dev/urandom/")
+
+    def require(path: Any, folders: tuple[str, ...]) -> None:
+        if isinstance(path, int):
+            return
+        name = os.fsdecode(path)
+        # An import reads what the sandbox allows, wherever this Python keeps its library.
+        importing = folders is readable and "importlib" in sys._getframe(2).f_code.co_filename
+        if not importing and not (os.path.realpath(name) + os.sep).startswith(folders):
+            raise PermissionError(f"graded code can use only its own folder, not {name}")
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            writes = arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC | os.O_CREAT)
+            require(arguments[0], writable if writes else readable)
+        elif event in REFUSED:
+            raise PermissionError(f"graded code can't {REFUSED[event]}")
+        elif event in CHANGES:
+            for path in arguments[: CHANGES[event]]:
+                require(path, writable)
+
+    sys.addaudithook(audit)

@@ -1,0 +1,63 @@
+"""A thread that ends the child when a call has used its time, and says on which line.
+
+It counts CPU time, so a busy machine costs no marks, and also time spent waiting for nothing.
+The parent has a wall-clock backstop for code that keeps this thread from running.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from types import FrameType
+from typing import NoReturn
+
+TICK = 0.05
+IDLE = 0.001  # Less CPU than this in a tick means that the code is waiting.
+
+
+class Watchdog:
+    def __init__(self, give_up: Callable[[str, FrameType | None], NoReturn], megabytes: int) -> None:
+        self.give_up = give_up
+        self.megabytes = megabytes
+        self.lock = threading.Lock()
+        self.limit: float | None = None
+        self.started = self.waited = 0.0
+        # Bound now, before the student's code can replace them.
+        self.clock, self.real_sleep = time.process_time, time.sleep
+        time.sleep = self.sleep
+        main = threading.get_ident()
+        threading.Thread(target=self.watch, args=[main], daemon=True).start()
+
+    def start(self, limit: float) -> None:
+        self.started, self.waited, self.limit = self.clock(), 0.0, limit
+
+    def stop(self) -> float:
+        with self.lock:
+            self.limit = None
+        return self.clock() - self.started
+
+    def sleep(self, seconds: float, /) -> None:
+        """`time.sleep`, without sitting through one that can't end in time."""
+        with self.lock:
+            mine = threading.current_thread() is threading.main_thread()
+            if mine and self.limit is not None and seconds > self.limit:
+                self.give_up("waiting", sys._getframe())
+        self.real_sleep(seconds)
+
+    def watch(self, main: int) -> None:
+        while True:
+            before = self.clock()
+            self.real_sleep(TICK)
+            with self.lock:
+                if self.limit is None:
+                    continue
+                now = self.clock()
+                self.waited += TICK if now - before < IDLE else 0
+                if now - self.started + self.waited > self.limit:
+                    kind = "waiting" if self.waited > self.limit / 2 else "timeout"
+                    self.give_up(kind, sys._current_frames().get(main))
+                if sys.platform == "darwin":  # It doesn't enforce an address-space limit.
+                    import resource
+
+                    if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > self.megabytes << 20:
+                        self.give_up("memory", sys._current_frames().get(main))

@@ -1,0 +1,206 @@
+"""Naming the cause of a failure, when the evidence singles one out. A wrong hint is worse than none.
+
+The evidence is every call of the function so far, the right ones too.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+import numpy as np
+
+from autograder.judge.calls import Call
+from autograder.judge.matchers import Anything, Close, Raises
+from autograder.judge.session import TIMEOUTS
+from autograder.judge.suite import Task
+from autograder.judge.values import numbers_in
+
+HINTS = {
+    "not_started": "",
+    "missing_function": "The function is missing or has another name. Keep the stub's name.",
+    "syntax_error": "Python can't read that line, or the one before it.",
+    "endless_loop": "A loop never meets its stopping test, or is far too slow to get there.",
+    "waits": "The code sleeps or waits. Graded functions have nothing to wait for.",
+    "asks_for_input": "Nobody is there to answer input() or breakpoint(). Take it out.",
+    "exits": "The code ends the program. Return a result or raise an exception instead.",
+    "runaway_memory": "Something keeps growing, or an array is far larger than you meant.",
+    "runaway_recursion": "The recursion goes deeper than Python allows. A loop has no such limit.",
+    "forbidden_import": "That package isn't available in grading.",
+    "undefined_name": "A name is used before it has a value. Check its spelling and its import.",
+    "returns_nothing": "The function ends without a return statement.",
+    "wrong_result_count": "The function doesn't return the tuple that its docstring lists.",
+    "wrong_order": "The results are right, but not in the order that the docstring lists.",
+    "wrong_shape": "The numbers are right, but the array has an extra axis, or lacks one.",
+    "sign_flipped": "Every value has the right size and the wrong sign.",
+    "constant_factor": "Every value is off by one and the same factor.",
+    "never_negative": "Values that should be negative never go below 0. Something puts a floor "
+    "under them, such as a running maximum that starts at 0.",
+    "changed_argument": "Arrays are passed by reference, so writing into one changes the "
+    "caller's. Work on a copy.",
+    "remembers_earlier_calls": "Something survives from one call to the next: a global, a cache, "
+    "or a list used as a default argument.",
+}
+BY_ACCIDENT = {
+    "missing": "missing_function",
+    "syntax": "syntax_error",
+    "waiting": "waits",
+    "prompt": "asks_for_input",
+    "exit": "exits",
+    "memory": "runaway_memory",
+    "recursion": "runaway_recursion",
+    "ModuleNotFoundError": "forbidden_import",
+    "NameError": "undefined_name",
+    **dict.fromkeys(("timeout", "stuck", "abandoned"), "endless_loop"),
+}
+# A mistake may be named although a few calls disagree, when this many times more agree in number.
+MAJORITY = 3
+
+
+@dataclass
+class Fit:
+    """How well one known mistake accounts for a function's calls."""
+
+    name: str
+    explained: set[str]  # The failures that the mistake has too, or might have.
+    telling: int = 0  # Those with numbers that could hardly agree by chance.
+    alike: int = 0  # Those with the same result or the same exception.
+    against: int = 0
+
+    @property
+    def convincing(self) -> bool:
+        return self.telling >= MAJORITY * self.against if self.against else self.alike > 0
+
+
+class Diagnosis:
+    def __init__(self, task: Task, calls: list[Call]) -> None:
+        self.task, self.calls = task, calls
+        self.failed = [call for call in calls if call.first_wrong]
+        self.mistake = self.known_mistake()
+        self.symptom = next(self.symptoms(), None) if self.failed else None
+
+    def cause(self, call: Call) -> str | None:
+        """The name for what went wrong in `call`, one of the failed calls."""
+        accident = call.outcome.accident
+        by_accident = None
+        if accident:
+            if all(_is_stub(each) for each in self.calls):
+                return "not_started"
+            keys = (accident.kind, *accident.classes)
+            by_accident = next((BY_ACCIDENT[key] for key in keys if key in BY_ACCIDENT), None)
+            if by_accident and accident.kind not in TIMEOUTS | {"abandoned"}:
+                return by_accident
+        elif form := _wrong_form(call):
+            return form
+        if self.mistake and call.case.retry in self.mistake.explained:
+            return self.mistake.name
+        return by_accident or self.symptom
+
+    def known_mistake(self) -> Fit | None:
+        variants = {name for call in self.failed for name in call.case.mistakes}
+        fits = [fit for fit in map(self.fit, sorted(variants)) if fit.convincing]
+        best = min((fit.against for fit in fits), default=0)
+        leaders = [fit for fit in fits if fit.against == best]
+        most = max((fit.telling for fit in leaders), default=0)
+        leaders = [fit for fit in leaders if fit.telling == most]
+        return leaders[0] if len({fit.name for fit in leaders}) == 1 else None
+
+    def fit(self, variant: str) -> Fit:
+        fit = Fit(variant.partition("__")[0], set())
+        for call in self.calls:
+            wrong = call.case.mistakes.get(variant, {})
+            if wrong is None:  # Too slow to run here, so no evidence either way.
+                fit.explained.add(call.case.retry)
+            elif not wrong or not call.first_wrong:
+                fit.against += bool(wrong or call.first_wrong)
+            else:
+                ((aspect, matcher),) = wrong.items()
+                accident = call.outcome.accident
+                if aspect == call.first_wrong and call.fits(aspect, matcher):
+                    fit.alike += 1
+                    fit.telling += _is_telling(call)
+                elif not (isinstance(matcher, Raises) and accident and accident.classes):
+                    fit.against += 1
+                    continue
+                fit.explained.add(call.case.retry)
+        return fit
+
+    def symptoms(self) -> Iterator[str]:
+        """Descriptions that hold for every failure, the course's own first."""
+        for name in self.failed[0].case.symptoms:
+            if all(_shows(call, name) for call in self.failed) and self.is_specific(name):
+                yield name
+        if any(call.outcome.accident or call.misshapen for call in self.failed):
+            return
+        pairs = [_numbers(call) for call in self.failed]
+        if len(pairs) < 2 or not all(pairs):
+            return
+        expected, actual = (np.concatenate(side) for side in zip(*filter(None, pairs), strict=True))
+        with np.errstate(all="ignore"):
+            factor = actual @ expected / (expected @ expected)
+            if abs(factor) > 1e-9 and abs(factor - 1) > 1e-2 and len(set(expected)) > 2:
+                if np.allclose(actual, factor * expected, 1e-5, 1e-5):
+                    yield "sign_flipped" if np.isclose(factor, -1) else "constant_factor"
+        all_negative_cases = all(pair and (pair[0] < 0).any() for pair in pairs)
+        if all_negative_cases and (actual >= 0).all() and len(self.failed) < len(self.calls) / 2:
+            yield "never_negative"
+
+    def is_specific(self, name: str) -> bool:
+        """A symptom that allows any failure marks a kind of case. It must fail on all of them."""
+        marked = [
+            call
+            for call in self.calls
+            if any(isinstance(m, Anything) for m in call.case.symptoms.get(name, {}).values())
+        ]
+        return all(call.first_wrong for call in marked) and len(marked) < len(self.calls)
+
+
+def _shows(call: Call, symptom: str) -> bool:
+    signs = call.case.symptoms.get(symptom)
+    return bool(signs) and all(call.fits(*sign) for sign in (signs or {}).items())
+
+
+def _is_stub(call: Call) -> bool:
+    accident = call.outcome.accident
+    return (
+        accident is not None
+        and "NotImplementedError" in accident.classes
+        and accident.function == call.task.function
+    )
+
+
+def _is_telling(call: Call) -> bool:
+    if call.outcome.accident or call.misshapen:
+        return False
+    block = numbers_in(call.part(call.first_wrong or "")[1])
+    return block is not None and bool(np.isfinite(block).all() and block.any())
+
+
+def _numbers(call: Call) -> tuple[np.ndarray, np.ndarray] | None:
+    """The expected and the actual numbers of the call's first wrong part."""
+    aspect = call.first_wrong or ""
+    matcher, block = call.case.expected[aspect], numbers_in(call.part(aspect)[1])
+    if isinstance(matcher, Close) and block is not None and block.shape == matcher.expected.shape:
+        return matcher.expected.ravel(), block.ravel()
+    return None
+
+
+def _wrong_form(call: Call) -> str | None:
+    """Whether the result is missing, or right but for its packaging."""
+    value, aspect = call.outcome.value, call.first_wrong or ""
+    matcher = call.case.expected[aspect]
+    if isinstance(matcher, Raises):
+        return None
+    if value is None:
+        return "returns_nothing"
+    if call.misshapen:
+        return "wrong_result_count"
+    if 1 < len(call.task.returns) <= 4:
+        for order in permutations(value):
+            reordered = replace(call, outcome=replace(call.outcome, value=list(order)))
+            if not reordered.first_wrong:
+                return "wrong_order"
+    block = numbers_in(call.part(aspect)[1])
+    if isinstance(matcher, Close) and block is not None and block.size == matcher.expected.size:
+        if matcher.accepts(block.reshape(matcher.expected.shape)):
+            return "wrong_shape"
+    return None

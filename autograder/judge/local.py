@@ -1,0 +1,133 @@
+"""A student's own check of the public rows: from a terminal, pytest, a notebook or Otter."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.judge.errors import GraderFault, InputError, NeedsHuman
+from autograder.judge.process import Child, Spawn, Spawned
+from autograder.judge.source import Cell, Program
+from autograder.judge.verdicts import Marks, total
+
+if TYPE_CHECKING:
+    from autograder.judge.suite import Suite
+
+SUITE_FILE = Path("autograder", "public.json")
+Reader = Callable[["Suite"], Program]
+
+
+@contextmanager
+def warm_spawn() -> Iterator[Spawn]:
+    """Starts a child at once, so that it imports NumPy while this process does."""
+    spare: list[Child] = [Spawned()]
+    try:
+        yield lambda: spare.pop() if spare else Spawned()
+    finally:
+        for child in spare:
+            child.close()
+
+
+class Checked:
+    """The result of a check. It prints as the student should read it."""
+
+    def __init__(self, suite: "Suite", program: Program, spawn: Spawn, question: str | None) -> None:
+        from autograder.judge.runner import judge
+
+        if question and question not in suite.questions:
+            if question in suite.withheld:
+                raise InputError(f"{question} has no local check. Staff grade all of it.")
+            raise InputError(f"There is no question {question}. Try: {', '.join(suite.questions)}.")
+        asked = [task for task in suite.tasks if question in (None, task.question)]
+        # Its helpers run too, so that the student hears which function to mend first.
+        helpers = {name for task in asked for name in task.helpers}
+        tasks = [t for t in suite.tasks if question in (None, t.question) or t.function in helpers]
+        marks = judge(replace(suite, tasks=tasks), program, spawn)
+        rows = [row for row in marks.rows if question in (None, row.question)]
+        self.marks: Marks = replace(marks, rows=rows)
+        self.withheld = total(p for name, p in suite.withheld.items() if question in (None, name))
+        self.imports = suite.imports
+        if program.file.endswith(".py") and Path(program.file).stem.isidentifier():
+            self.imports += f"; from {Path(program.file).stem} import *"
+
+    @property
+    def passed(self) -> bool:
+        return all(row.passed for row in self.marks.rows)
+
+    def __repr__(self) -> str:
+        from autograder.judge.wording import check_text
+
+        return check_text(self.marks, self.withheld, self.imports)
+
+
+def public_suite(folder: Path) -> "Suite":
+    from autograder.judge.suite import Suite
+
+    if not (folder / SUITE_FILE).is_file():
+        raise InputError(f"{SUITE_FILE} is missing. Unzip student.zip again, all of it.")
+    return Suite.load(folder / SUITE_FILE)
+
+
+def check(folder: Path, question: str | None = None, read: Reader | None = None) -> Checked:
+    with warm_spawn() as spawn:
+        suite = public_suite(folder)
+        return Checked(suite, read(suite) if read else in_folder(folder, suite), spawn, question)
+
+
+def in_folder(folder: Path, suite: "Suite") -> Program:
+    """The script, or the notebook if the work is there."""
+    from autograder.judge.finding import MAX_DATA, find_program
+
+    names = [f"{suite.module}.py", f"{suite.module}.ipynb"]
+    own = [path for pattern in ("[!.]*", "[!.]*/*") for path in folder.glob(pattern)]
+    files = {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in own
+        if path.suffix not in ("", ".pyc", ".html", ".pdf", ".zip") and path.is_file()
+        if path.stat().st_size <= MAX_DATA or path.name in names
+    }
+    main = {name: files[name] for name in names if name in files}
+    if not main:
+        raise InputError(f"There is no {names[0]} in {folder}. Keep your work under that name.")
+    try:
+        chosen = find_program(main, suite).file
+    except NeedsHuman as doubt:
+        if names[0] not in main:
+            raise
+        print(f"Note: {doubt} Submit just one.", file=sys.stderr)
+        chosen = names[0]
+    return find_program(files, suite, chosen)
+
+
+def in_kernel(namespace: dict[str, Any], folder: Path, suite: "Suite") -> Program:
+    """The cells that a notebook's kernel has run. As in the kernel, the last definition counts."""
+    from autograder.judge.finding import find_program
+
+    history = namespace["get_ipython"]().history_manager.input_hist_raw
+    latest = {text: number for number, text in enumerate(history) if "otter" not in text[:20]}
+    cells = [Cell(f"In [{n}]", text) for text, n in sorted(latest.items(), key=lambda run: run[1])]
+    files = {path.name: path.read_bytes() for path in folder.glob("*.py")}
+    files["notebook.txt"] = "\n".join(cell.text for cell in cells).encode()
+    program = find_program(files, suite, "notebook.txt")
+    return replace(program, file="this notebook", modules=program.modules | {program.main: cells})
+
+
+def main(folder: Path, arguments: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    if len(arguments) > 1 or (arguments and arguments[0].startswith("-")):
+        print("Usage: python check.py [QUESTION]")
+        return 0 if arguments[0] in ("-h", "--help") else 2
+    try:
+        checked = check(folder, *arguments[:1])
+    except ModuleNotFoundError as missing:
+        print(f"The check needs {missing.name}. Run: python -m pip install numpy", file=sys.stderr)
+        return 2
+    except (InputError, NeedsHuman, GraderFault) as problem:
+        print(f"Could not check: {problem}", file=sys.stderr)
+        return 2
+    print(checked)
+    return 0 if checked.passed else 1

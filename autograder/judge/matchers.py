@@ -1,0 +1,314 @@
+"""What a result must look like, as data. A matcher knows answers, never how to find them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from autograder.judge.values import as_lists, contrast, is_sequence, numbers_in, show
+
+
+class Matcher:
+    def complaint(self, value: Any, name: str) -> str | None:
+        """What is wrong with `value`, which the student knows as `name`; None if it is right."""
+        raise NotImplementedError
+
+    def wanted(self) -> str | None:
+        """The expected value, to print beside the actual one."""
+        return None
+
+    def imitation(self, wrong: Any) -> "Matcher":
+        """A matcher for results that are wrong in the way that `wrong` is."""
+        block = numbers_in(wrong)
+        return Equal(as_lists(wrong)) if block is None else Close(block, 1e-6, 1e-6)
+
+    def accepts(self, value: Any) -> bool:
+        return self.complaint(value, "") is None
+
+
+def _block(value: Any, name: str, shape: tuple[int, ...]) -> np.ndarray | str:
+    """`value` as numbers of the given shape, or a complaint."""
+    block = numbers_in(value)
+    if block is not None and (block.shape == shape or block.size == 0 == np.prod(shape)):
+        return block.reshape(shape)
+    if block is None or not shape:
+        kind = f"numbers of shape {shape}" if shape else "a number"
+        return f"{name} should be {kind} but is {show(value)}"
+    if block.ndim == len(shape) == 1:
+        return f"{name} should have length {shape[0]} but has length {len(block)}"
+    return f"{name} should have shape {shape} but has shape {block.shape}"
+
+
+def _first_false(good: np.ndarray, name: str) -> tuple[tuple[int, ...], str]:
+    index = tuple(int(i) for i in np.argwhere(~good)[0])
+    return index, f"{name}{list(index)}" if index else name
+
+
+@dataclass
+class Close(Matcher):
+    """These numbers, each within `atol + rtol * |expected|`."""
+
+    expected: Any
+    atol: float = 1e-9
+    rtol: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.expected = np.asarray(self.expected, dtype=float)
+
+    @cached_property
+    def _bounds(self) -> tuple[Any, Any]:
+        finite = np.where(np.isfinite(self.expected), self.expected, 0)
+        slack = self.atol + self.rtol * np.abs(finite)
+        return self.expected - slack, self.expected + slack
+
+    def _good(self, block: np.ndarray) -> Any:
+        low, high = self._bounds
+        return (low <= block) & (block <= high)
+
+    def accepts(self, value: Any) -> bool:
+        block = _block(value, "", self.expected.shape)
+        return not isinstance(block, str) and bool(self._good(block).all())
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        block = _block(value, name, self.expected.shape)
+        if isinstance(block, str):
+            return block
+        good = self._good(block)
+        if good.all():
+            return None
+        index, place = _first_false(good, name)
+        expected, actual = contrast(self.expected[index], block[index])
+        return f"{place} should be {expected} but is {actual}"
+
+    def wanted(self) -> str | None:
+        return show(self.expected) if self.expected.ndim else None
+
+    def imitation(self, wrong: Any) -> Matcher:
+        block = numbers_in(wrong)
+        if block is None or block.shape != self.expected.shape or not np.isfinite(block).all():
+            return super().imitation(wrong)
+        # Loose enough for another way to compute it, and tight beside the error itself.
+        error, size = np.abs(block - self.expected).max(), np.abs(block).max()
+        return Close(block, max(self.atol, float(min(error / 50, size * 1e-5))))
+
+
+@dataclass
+class Between(Matcher):
+    """Numbers from `low` to `high`, entry by entry."""
+
+    low: Any
+    high: Any
+
+    def __post_init__(self) -> None:
+        self.low, self.high = np.broadcast_arrays(
+            np.asarray(self.low, dtype=float), np.asarray(self.high, dtype=float)
+        )
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        block = _block(value, name, self.low.shape)
+        if isinstance(block, str):
+            return block
+        good = (self.low <= block) & (block <= self.high)
+        if good.all():
+            return None
+        index, place = _first_false(good, name)
+        low, high, actual = (show(array[index]) for array in (self.low, self.high, block))
+        return f"{place} should be between {low} and {high} but is {actual}"
+
+
+@dataclass
+class Equal(Matcher):
+    """Exactly this. Lists, tuples and arrays count as one kind."""
+
+    expected: Any
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        if as_lists(value) == as_lists(self.expected):
+            return None
+        return f"{name} should be {show(self.expected, 17)} but is {show(value, 17)}"
+
+
+@dataclass
+class Choice(Matcher):
+    """Indices: entry `i` may be any `j` for which `mask[i, j]` is true."""
+
+    mask: Any
+
+    def __post_init__(self) -> None:
+        self.mask = np.asarray(self.mask, dtype=bool)
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        block = _block(value, name, self.mask.shape[:-1])
+        if isinstance(block, str):
+            return block
+        good = (self.mask & (block[..., None] == np.arange(self.mask.shape[-1]))).any(axis=-1)
+        if good.all():
+            return None
+        index, place = _first_false(good, name)
+        options = " or ".join(map(str, np.flatnonzero(self.mask[index])))
+        return f"{place} should be {options} but is {show(block[index])}"
+
+    def wanted(self) -> str | None:
+        return _options(self.mask)
+
+
+def _options(mask: np.ndarray) -> str:
+    if mask.ndim == 1:
+        return " or ".join(map(str, np.flatnonzero(mask)))
+    return f"[{', '.join(map(_options, mask))}]"
+
+
+@dataclass
+class Steps(Matcher):
+    """A list of choices that follows `masks`, then up to `spare` more that fit `final`."""
+
+    masks: Any
+    final: Any
+    spare: int = 0
+
+    def __post_init__(self) -> None:
+        self.masks, self.final = np.asarray(self.masks, bool), np.asarray(self.final, bool)
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        if not is_sequence(value):
+            return f"{name} should be a list but is {show(value)}"
+        least, count = len(self.masks), min(len(value), len(self.masks) + self.spare)
+        masks = [*self.masks, *[self.final] * (count - least)][:count]
+        if count and not Choice(masks).accepts(value[:count]):
+            return Each([Choice(mask) for mask in masks]).complaint(value[:count], name)
+        if not least <= len(value) <= least + self.spare:
+            return f"{name} should have length {least} but has length {len(value)}"
+        return None
+
+    def wanted(self) -> str | None:
+        return _options(self.masks) if self.masks.size <= 100 else None
+
+    def imitation(self, wrong: Any) -> Matcher:
+        block = numbers_in(wrong)
+        if block is None or not block.ndim:
+            return super().imitation(wrong)
+        # The spare entry is a free choice in a wrong list too.
+        return AnyOf([Close(block), Close(np.concatenate([block, block[-1:]]))])
+
+
+@dataclass
+class Each(Matcher):
+    """A list or a dict whose entries fit these matchers."""
+
+    matchers: list[Matcher] | dict[Any, Matcher]
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        if isinstance(self.matchers, dict):
+            if not isinstance(value, dict):
+                return f"{name} should be a dict but is {show(value)}"
+            for key in self.matchers:
+                if key not in value:
+                    return f"{name} has no entry for {show(key)}"
+            entries = list(self.matchers.items())
+        else:
+            if complaint := Length(len(self.matchers)).complaint(value, name):
+                return complaint
+            entries = list(enumerate(self.matchers))
+        complaints = (each.complaint(value[key], f"{name}[{key!r}]") for key, each in entries)
+        return next(filter(None, complaints), None)
+
+
+@dataclass
+class AnyOf(Matcher):
+    """Any one of these. The first does the complaining."""
+
+    matchers: list[Matcher]
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        first = self.matchers[0].complaint(value, name)
+        return first if first and not any(m.accepts(value) for m in self.matchers[1:]) else None
+
+    def wanted(self) -> str | None:
+        return self.matchers[0].wanted()
+
+
+@dataclass
+class Not(Matcher):
+    matcher: Matcher
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        return f"{name} should not be {show(value)}" if self.matcher.accepts(value) else None
+
+
+@dataclass
+class Length(Matcher):
+    """A list of length `least`, or up to `most` if that is given."""
+
+    least: int
+    most: int | None = None
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        if not is_sequence(value):
+            return f"{name} should be a list but is {show(value)}"
+        most = self.least if self.most is None else self.most
+        if self.least <= len(value) <= most:
+            return None
+        length = f"{self.least} to {most}" if most != self.least else most
+        return f"{name} should have length {length} but has length {len(value)}"
+
+    def imitation(self, wrong: Any) -> Matcher:
+        return Length(len(wrong)) if is_sequence(wrong) else super().imitation(wrong)
+
+
+@dataclass
+class At(Matcher):
+    """A list whose entry at `index` fits `matcher`."""
+
+    index: int
+    matcher: Matcher
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        if not is_sequence(value) or not -len(value) <= self.index < len(value):
+            return f"{name} has no entry {self.index}: it is {show(value)}"
+        return self.matcher.complaint(value[self.index], f"{name}[{self.index}]")
+
+
+@dataclass
+class LastOf(Matcher):
+    """A tuple whose part at `item` is the last entry of its part at `among`."""
+
+    item: int
+    among: int
+    otherwise: str
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        if not is_sequence(value) or len(value) <= max(self.item, self.among):
+            return self.otherwise
+        return None if At(-1, Equal(value[self.item])).accepts(value[self.among]) else self.otherwise
+
+
+@dataclass
+class Anything(Matcher):
+    """Any result, and in a symptom any failure too."""
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        return None
+
+
+@dataclass
+class Raises(Matcher):
+    """The call raises this exception, or a subclass of it."""
+
+    exception: str
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        return f"it should raise {self.exception} but returned {show(value)}"
+
+
+@dataclass
+class Satisfies(Matcher):
+    """A course's function `check(result, *arguments)` finds nothing to complain of.
+
+    The runner asks it in a child of its own, since the student chooses what it works on.
+    """
+
+    check: str  # "module:function"
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        raise TypeError("Satisfies stands for a whole result, not inside another matcher")

@@ -1,0 +1,144 @@
+"""A child process, and a way to start one that works on every system."""
+
+import os
+import queue
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+MAX_SCRATCH_BYTES = 20_000_000
+MAX_SCRATCH_ENTRIES = 1000
+SERVE = "autograder.judge.child.serving:serve_standard_streams"
+
+
+class Child(Protocol):
+    scratch: str
+
+    def send(self, data: bytes) -> None:
+        """Never blocks for long, and says nothing if the child is gone: `read` tells."""
+
+    def read(self, timeout: float) -> bytes | None:
+        """Some of what the child has sent; empty once it is gone; None after `timeout`."""
+
+    def interrupt(self) -> None:
+        """Asks the child to say where it is, and die."""
+
+    def close(self) -> None:
+        """Ends the child and removes its folder."""
+
+
+Spawn = Callable[[], Child]
+
+
+def start_python(entry: str, *arguments: str, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
+    """Calls "module:function" in a new interpreter that inherits no secrets."""
+    needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "PYTHONHOME")
+    needed += ("PATH",) if sys.platform == "win32" else ()  # Where conda keeps NumPy's DLLs.
+    environment = {name: value for name, value in os.environ.items() if name.startswith(needed)}
+    for library in ("OPENBLAS", "OMP", "MKL"):
+        environment[f"{library}_NUM_THREADS"] = "1"
+    environment |= {"VECLIB_MAXIMUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    # Only the engine comes from its own folder, where a student may also keep a `random.py`.
+    home = str(Path(__file__).absolute().parents[2])
+    path = [folder for folder in map(os.path.abspath, sys.path) if folder != home]
+    module, function = entry.split(":")
+    program = (
+        f"import sys; sys.path[:] = [{home!a}]; import autograder; sys.path[:] = {[*path, home]!a}; "
+        f"from {module} import {function}; {function}(*sys.argv[1:])"
+    )
+    return subprocess.Popen(
+        [sys.executable, "-S", "-P", "-c", program, *arguments],
+        stdin=stdin,
+        stdout=stdout,
+        env=environment,
+        cwd=tempfile.gettempdir(),
+        start_new_session=sys.platform != "win32",  # Ctrl-C is for the parent, which tidies up.
+    )
+
+
+class Spawned:
+    """A new interpreter, reached through threads because Windows can't poll a pipe."""
+
+    def __init__(self, entry: str = SERVE, *arguments: str) -> None:
+        self.scratch = os.path.realpath(tempfile.mkdtemp(prefix="homework-"))
+        arguments = (self.scratch, *arguments) if arguments else ()
+        self.process = start_python(entry, *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.inbox: queue.Queue[bytes] = queue.Queue(maxsize=64)
+        self.closed = False
+        for pump in (self._write, self._read):
+            threading.Thread(target=pump, daemon=True).start()
+
+    def _write(self) -> None:
+        assert self.process.stdin
+        with suppress(OSError), self.process.stdin as pipe:
+            while data := self.outbox.get():
+                pipe.write(data)
+                pipe.flush()
+
+    def _read(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe:
+            while not self.closed and (data := os.read(pipe.fileno(), 1 << 16)):
+                self.inbox.put(data)
+        self.inbox.put(b"")
+
+    def send(self, data: bytes) -> None:
+        self.outbox.put(data)
+
+    def read(self, timeout: float) -> bytes | None:
+        try:
+            return self.inbox.get(timeout=timeout)
+        except queue.Empty:
+            return None
+
+    def interrupt(self) -> None:
+        self.process.terminate()
+
+    def close(self) -> None:
+        self.closed = True
+        self.process.kill()
+        self.process.wait()
+        self.outbox.put(b"")
+        while not self.inbox.empty():  # Frees the reader if it is waiting for room.
+            self.inbox.get()
+        remove_folder(self.scratch)
+
+
+def remove_folder(folder: str) -> None:
+    try:
+        os.rmdir(folder)
+    except OSError:
+        if sys.platform == "win32":
+            shutil.rmtree(folder, ignore_errors=True)
+        else:  # These cope with any depth, and with folders made unreadable.
+            for command in (["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
+                subprocess.run([*command, folder], stderr=subprocess.DEVNULL)
+
+
+def overflows(scratch: str) -> bool:
+    """Whether a child has written more than it may."""
+    size = entries = 0
+    folders = [scratch]
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if size > MAX_SCRATCH_BYTES or entries > MAX_SCRATCH_ENTRIES:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # The child has just removed it.
+        except OSError:
+            return True  # What can't be measured could be any size.
+    return False

@@ -1,0 +1,18 @@
+"""What a child is told before its first call."""
+
+from dataclasses import dataclass
+
+from autograder.judge.source import Program
+
+
+@dataclass
+class Load:
+    program: Program
+    shared: dict[str, str]
+    scratch: str
+    seconds: float  # For each top-level statement.
+    memory_mb: int
+    skip: set[tuple[str, int, int]]  # Statements that ended an earlier child.
+    hurry: bool  # Leave out experiments.
+    borrowed: dict[str, list[str]]  # Functions that the parent answers, with their parameters.
+    house_rules: bool

@@ -1,0 +1,100 @@
+"""The one judge: a suite and a program in, verdicts out."""
+
+from contextlib import ExitStack, closing
+from typing import Any
+
+from autograder.judge import wording
+from autograder.judge.attempt import Attempt, ask_staff
+from autograder.judge.process import Spawn
+from autograder.judge.scoring import Scoring
+from autograder.judge.session import Outcome, Session
+from autograder.judge.source import Program, names_used
+from autograder.judge.suite import Row, Suite, Task
+from autograder.judge.verdicts import Marks, Verdict
+
+MAX_NOTES = 12
+
+
+def judge(suite: Suite, program: Program, spawn: Spawn) -> Marks:
+    with ExitStack() as stack:
+        return Run(suite, program, spawn, stack).marks()
+
+
+class Run:
+    def __init__(self, suite: Suite, program: Program, spawn: Spawn, stack: ExitStack) -> None:
+        self.suite, self.program, self.spawn, self.stack = suite, program, spawn, stack
+        # The staff's code has a child of its own, started only if it is needed.
+        self.staff = self.session(Program.of("staff.py", {"staff.py": "", **suite.staff}))
+        self.own = self.session(program)
+        self.attempts = {task.function: Attempt(task, self.own, self.staff) for task in suite.tasks}
+        self.helped: dict[tuple[str, ...], Attempt] = {}
+        self.verdicts: dict[str, dict[str, Verdict]] = {task.function: {} for task in suite.tasks}
+
+    def session(self, program: Program, **options: Any) -> Session:
+        return self.stack.enter_context(closing(Session(self.spawn, program, self.suite, **options)))
+
+    def marks(self) -> Marks:
+        self.own.load()
+        # Every public verdict is final before a hidden input is sent, so none can quote one.
+        for hidden in (False, True):
+            for task in _helpers_first(self.suite.tasks):
+                if rows := [row for row in task.rows if row.hidden == hidden]:
+                    verdicts = self.mark(task, rows)
+                    self.verdicts[task.function] |= {each.name: each for each in verdicts}
+        skipped = self.own.skipped or []
+        notes = [wording.skipped(self.program, *skip) for skip in skipped[:MAX_NOTES]]
+        if len(skipped) > MAX_NOTES:
+            notes.append("More top-level statements were skipped.")
+        return Marks(
+            self.program.file,
+            [self.verdicts[t.function][row.name] for t in self.suite.tasks for row in t.rows],
+            notes,
+            sum(attempt.cpu for attempt in (*self.attempts.values(), *self.helped.values())),
+            max((attempt.usage for attempt in self.attempts.values()), default=0),
+        )
+
+    def mark(self, task: Task, rows: list[Row]) -> list[Verdict]:
+        attempt = self.attempts[task.function]
+        attempt.run(rows)
+        verdicts = Scoring(attempt, rows, []).verdicts()
+        if all(verdict.passed for verdict in verdicts) or not (helpers := self.wrong_helpers(task)):
+            return verdicts
+        if self.suite.reference not in self.suite.staff:
+            return Scoring(attempt, rows, helpers).verdicts()
+        again = self.with_staff_helpers(task, helpers)
+        again.run(rows)
+        again.session.close()
+        lent = f"Graded with the staff's {' and '.join(helpers)} in place of yours."
+        seconds = Scoring(again, rows, []).verdicts()
+        for second in seconds:
+            second.message = f"{second.message}\n{lent}".strip()
+        return [own if own.passed else second for own, second in zip(verdicts, seconds, strict=True)]
+
+    def wrong_helpers(self, task: Task) -> list[str]:
+        wrong = [
+            helper
+            for helper in task.helpers
+            if not all(verdict.passed for verdict in self.verdicts.get(helper, {}).values())
+        ]
+        used = names_used(self.program, task.function) if wrong else set()
+        return [helper for helper in wrong if helper in used]
+
+    def with_staff_helpers(self, task: Task, helpers: list[str]) -> Attempt:
+        def lend(name: str, arguments: list[Any]) -> Outcome:
+            return ask_staff(self.staff, f"solutions.{self.suite.module}:{name}", arguments)
+
+        if (key := (task.function, *helpers)) not in self.helped:
+            borrowed = {name: self.attempts[name].task.parameters for name in helpers}
+            session = self.session(self.program, borrowed=borrowed, lender=lend)
+            session.fatal = dict(self.own.fatal)
+            self.helped[key] = Attempt(task, session, self.staff)
+        return self.helped[key]
+
+
+def _helpers_first(tasks: list[Task]) -> list[Task]:
+    by_name = {task.function: task for task in tasks}
+
+    def depth(task: Task) -> int:
+        return max((1 + depth(by_name[name]) for name in task.helpers if name in by_name), default=0)
+
+    return sorted(tasks, key=depth)

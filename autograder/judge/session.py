@@ -1,0 +1,233 @@
+"""The parent's side of the conversation. Whatever the child does or sends, a call has an outcome."""
+
+import pickle
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograder.judge import wire
+from autograder.judge.errors import GraderFault
+from autograder.judge.process import Child, Spawn, overflows
+from autograder.judge.requests import Load
+from autograder.judge.source import Program
+from autograder.judge.suite import Suite
+
+POLL = 0.02
+STARTUP_SECONDS = 60
+HURRY_AFTER = 2  # Top-level statements that hang, before all experiments are left out.
+MAX_RELOADS = 20
+TIMEOUTS = {"timeout", "waiting", "stuck"}
+KINDS = TIMEOUTS | {"exception", "exit", "memory", "recursion", "syntax", "prompt", "missing"}
+TRACEBACK_LINE = re.compile(r'File "(.*)", line (\d{1,7}) in (\S+)')
+
+
+@dataclass
+class Accident:
+    """Why a call or a statement didn't finish."""
+
+    kind: str
+    text: str = ""
+    classes: list[str] = field(default_factory=list)
+    label: str = ""
+    line: int = 0
+    function: str = ""
+
+
+@dataclass
+class Outcome:
+    value: Any = None
+    accident: Accident | None = None
+    changed: list[int] = field(default_factory=list)  # The arguments that the call changed.
+    printed: str = ""
+    seconds: float = 0.0
+
+
+class Ended(Exception):
+    """The child is of no more use."""
+
+    def __init__(self, accident: Accident, printed: str = "") -> None:
+        self.outcome = Outcome(accident=accident, printed=printed)
+        self.accident = accident
+
+
+def backstop(seconds: float) -> float:
+    """Wall-clock time, for a child whose own watchdog has been silenced."""
+    return 2 * seconds + 0.5
+
+
+def _accident(report: Any) -> Accident:
+    match report:
+        case [str(kind), str(text), list(names), str(label), int(line), str(function)] if (
+            kind in KINDS and all(isinstance(name, str) for name in names)
+        ):
+            classes = [name[:80] for name in names[:20]]
+            return Accident(kind, text[:300], classes, label[:200], line % 10**7, function[:80])
+    raise Ended(Accident("crash"))
+
+
+class Session:
+    """Calls a program's functions, in a new child whenever the last one is lost."""
+
+    def __init__(
+        self,
+        spawn: Spawn,
+        program: Program,
+        suite: Suite,
+        *,
+        borrowed: dict[str, list[str]] | None = None,
+        lender: Callable[[str, list[Any]], Outcome] | None = None,
+        house_rules: bool = True,
+    ) -> None:
+        self.spawn, self.program, self.suite = spawn, program, suite
+        self.borrowed, self.lender, self.house_rules = borrowed or {}, lender, house_rules
+        self.child: Child | None = None
+        self.buffer = bytearray()
+        self.measured = 0.0
+        self.fatal: dict[tuple[str, int, int], Accident] = {}
+        self.skipped: list[tuple[str, int, Accident]] | None = None
+        self.unloadable: Accident | None = None
+
+    def close(self) -> None:
+        if child := self.child:
+            self.child = None
+            child.close()
+
+    def call(self, function: str, arguments: list[Any], seconds: float) -> Outcome:
+        self.load()
+        if not self.child:
+            return Outcome(accident=self.unloadable)
+        self.child.send(pickle.dumps((function, arguments, seconds)))
+        deadline = time.monotonic() + backstop(seconds)
+        try:
+            while True:
+                match self.receive(deadline):
+                    case ["called", value, report, list(changed), str(printed), float(cpu), busy]:
+                        accident = None if report is None else _accident(report)
+                        positions = [i for i in changed[:99] if type(i) is int]
+                        positions = [i for i in positions if 0 <= i < len(arguments)]
+                        if busy is not False:  # Its threads would slow the next function down.
+                            self.close()
+                        cpu = cpu if 0 <= cpu <= seconds else seconds
+                        return Outcome(value, accident, positions, printed[:500], cpu)
+                    case ["borrow", str(name), list(given)] if name in self.borrowed:
+                        assert self.lender
+                        answer = self.lender(name, given)
+                        self.child.send(pickle.dumps((answer.value, bool(answer.accident))))
+                    case _:
+                        raise Ended(Accident("crash"))
+        except Ended as ended:
+            self.close()
+            ended.outcome.seconds = seconds if ended.accident.kind == "timeout" else 0.0
+            return ended.outcome
+
+    def load(self) -> None:
+        while not self.child and not self.unloadable:
+            self.start()
+            self.statement: tuple[str, int, int] | None = None
+            try:
+                failed = self.run_top_level()
+            except Ended as ended:
+                self.close()
+                if self.statement is None:
+                    raise GraderFault("the process for the submission could not be set up") from None
+                self.fatal[self.statement] = ended.accident
+                if len(self.fatal) > MAX_RELOADS or self.hangs() > 2 * HURRY_AFTER:
+                    self.unloadable = Accident("unloadable")
+                failed = []
+            # The first full load only: later ones come after hidden inputs have been seen.
+            if self.skipped is None and (self.child or self.unloadable):
+                fatal = [(label, line, why) for (label, line, _), why in self.fatal.items()]
+                self.skipped = sorted(fatal + failed, key=lambda skip: skip[:2])
+
+    def hangs(self) -> int:
+        return sum(accident.kind in TIMEOUTS for accident in self.fatal.values())
+
+    def start(self) -> None:
+        self.child = self.spawn()
+        self.buffer.clear()
+        try:
+            self.receive(time.monotonic() + STARTUP_SECONDS)
+        except Ended:
+            self.close()
+            raise GraderFault("the process for the submission did not start") from None
+
+    def run_top_level(self) -> list[tuple[str, int, Accident]]:
+        assert self.child
+        for name, content in self.program.data.items():
+            path = Path(self.child.scratch, name)
+            with suppress(OSError, ValueError):  # A name that this system can't hold.
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+        seconds = self.suite.seconds / 2
+        load = Load(
+            self.program,
+            self.suite.shared,
+            self.child.scratch,
+            seconds,
+            self.suite.memory_mb,
+            set(self.fatal),
+            self.hangs() >= HURRY_AFTER,
+            self.borrowed,
+            self.house_rules,
+        )
+        self.child.send(pickle.dumps(load))
+        deadline = last_chance = time.monotonic() + 5 * backstop(seconds)
+        while True:
+            match self.receive(deadline):
+                case ["at", str(label), int(line), int(column)]:
+                    self.statement = (label[:200], line % 10**7, column)
+                    deadline = min(last_chance, time.monotonic() + backstop(seconds))
+                case ["loaded", list(failures)]:
+                    return [self.skip(failure) for failure in failures[:100]]
+                case _:
+                    raise Ended(Accident("crash"))
+
+    @staticmethod
+    def skip(failure: Any) -> tuple[str, int, Accident]:
+        match failure:
+            case [str(label), int(line), report]:
+                return label[:200], line % 10**7, _accident(report)
+        raise Ended(Accident("crash"))
+
+    def receive(self, deadline: float) -> list[Any]:
+        assert self.child
+        while True:
+            now = time.monotonic()
+            if now - self.measured > POLL / 2:
+                self.measured = now
+                if overflows(self.child.scratch):
+                    raise Ended(Accident("disk"))
+            if now > deadline:
+                self.child.interrupt()
+                raise self.last_words("stuck")
+            try:
+                message = wire.take(self.buffer)
+            except wire.Garbled:
+                raise self.last_words("crash") from None
+            match message:
+                case ["ended", report, str(printed)]:
+                    raise Ended(_accident(report), printed[:500])
+                case list():
+                    return message
+            data = self.child.read(POLL)
+            if data == b"":
+                raise Ended(Accident("crash"))
+            self.buffer += data or b""
+
+    def last_words(self, kind: str) -> Ended:
+        """Looks for the student's line in the traceback that a dying child prints."""
+        assert self.child
+        until = time.monotonic() + 0.3
+        while len(self.buffer) < 50_000 and (left := until - time.monotonic()) > 0:
+            if not (data := self.child.read(left)):
+                break
+            self.buffer += data
+        text = self.buffer[:50_000].decode("latin-1")
+        for label, line, function in TRACEBACK_LINE.findall(text):
+            if self.program.line(label, int(line)):
+                return Ended(Accident(kind, "", [], label, int(line), function[:80]))
+        return Ended(Accident(kind))

@@ -1,0 +1,145 @@
+"""Reading source one top-level statement at a time, so that a syntax error costs only its own."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+# A notebook cell that starts with this only checks or draws, so grading takes just its definitions.
+UNGRADED = "# Not graded"
+
+STARTS_STATEMENT = re.compile(r" def |(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+DEFINES = re.compile(r"^ ?(?:def|class)\s+(\w+)", re.MULTILINE)
+MAGIC = re.compile(r"\s*(([\w, ]+=\s*)?[%!]|\?|[\w.]+\?\??\s*$|pip3? install )")
+TIMED = re.compile(r"(\s*)%time\s+")
+CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+MAGICS_AROUND_PYTHON = {"time", "capture", "writefile", "file", "prun"}
+UNFINISHED = re.compile("unterminated triple|never closed|unexpected EOF")
+MAX_JOINED = 100
+MAX_MAGICS = 200
+
+
+@dataclass
+class Cell:
+    label: str  # "planning.py", or "planning.ipynb, cell 3"
+    text: str
+
+
+@dataclass
+class Program:
+    """What a child loads: modules as cells by their path, and data files for its folder."""
+
+    file: str
+    main: str  # The path of the module to call.
+    modules: dict[str, list[Cell]]
+    data: dict[str, bytes] = field(default_factory=dict)
+
+    @staticmethod
+    def of(main: str, sources: dict[str, str]) -> "Program":
+        return Program(main, main, {path: [Cell(path, text)] for path, text in sources.items()})
+
+    def line(self, label: str, number: int) -> str:
+        cells = (cell for cells in self.modules.values() for cell in cells if cell.label == label)
+        lines = next((cell.text.split("\n") for cell in cells), [])
+        return lines[number - 1].strip() if 0 < number <= len(lines) else ""
+
+
+@dataclass
+class Broken:
+    """A statement that doesn't parse."""
+
+    lineno: int
+    name: str | None  # What it was meant to define.
+    error: SyntaxError
+
+
+def module_name(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def statements(cell: Cell) -> list[ast.stmt | Broken]:
+    lines = cell.text.split("\n")
+    if (magic := CELL_MAGIC.match(cell.text)) and magic[1] not in MAGICS_AROUND_PYTHON:
+        return []
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return list(_parse(lines, 0, cell.label))
+        except SyntaxError:
+            return list(_piece_by_piece(lines, cell.label))
+
+
+def _piece_by_piece(lines: list[str], label: str) -> Iterator[ast.stmt | Broken]:
+    later = range(1, len(lines))
+    cuts = [i for i in later if STARTS_STATEMENT.match(lines[i]) and lines[i - 1][:1] != "@"]
+    cuts = [0, *cuts, len(lines)]
+    piece = 0
+    while piece < len(cuts) - 1:
+        start, errors = cuts[piece], []
+        # A string or a bracket may run on past a line that looks like a new statement.
+        for joined, end in enumerate(cuts[piece + 1 : piece + MAX_JOINED], 1):
+            try:
+                yield from _parse(lines[start:end], start, label)
+            except SyntaxError as error:
+                errors.append(error)
+                if UNFINISHED.search(error.msg):
+                    continue
+            else:
+                errors.clear()
+                piece += joined
+            break
+        if errors:
+            piece += 1
+            defined = DEFINES.search("\n".join(lines[start : cuts[piece]]))
+            yield Broken(start + 1, defined and defined[1], errors[0])
+
+
+def _parse(lines: list[str], offset: int, label: str) -> list[ast.stmt]:
+    """Parses `lines`, leaving out IPython's magics. The parser tells `%pip` from `% 2`."""
+    for _ in range(MAX_MAGICS):
+        try:
+            tree = ast.parse("\n".join(lines), label)
+        except SyntaxError as error:
+            index = min((error.lineno or 1), len(lines)) - 1
+            line = lines[index]
+            if not MAGIC.match(line):
+                message = re.sub(r"(?<=line )\d+", lambda n: str(int(n[0]) + offset), error.msg)
+                raise SyntaxError(message, (label, index + offset + 1, 0, None)) from None
+            indent = line[: len(line) - len(line.lstrip())]
+            python = TIMED.sub(r"\1", line) if TIMED.match(line) else indent + "pass"
+            lines = [*lines[:index], python, *lines[index + 1 :]]
+        except (ValueError, RecursionError, MemoryError):
+            break
+        else:
+            return (ast.increment_lineno(tree, offset) if offset else tree).body
+    raise SyntaxError("this can't be read as Python", (label, offset + 1, 0, None))
+
+
+def defined_by(statement: ast.stmt) -> list[str]:
+    match statement:
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+            return [name]
+        case ast.ImportFrom(names=aliases):
+            return [alias.asname for alias in aliases if alias.asname]
+    return []
+
+
+def names_used(program: Program, function: str) -> set[str]:
+    """The names that `function` mentions, itself or through the program's other definitions."""
+    definitions = {
+        name: statement
+        for cells in reversed(program.modules.values())
+        for cell in cells
+        for statement in statements(cell)
+        if not isinstance(statement, Broken)
+        for name in defined_by(statement)
+    }
+    used, unread = set(), [function]
+    while unread:
+        if definition := definitions.pop(unread.pop(), None):
+            for node in ast.walk(definition):
+                match node:
+                    case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name):
+                        used.add(name)
+                        unread.append(name)
+    return used

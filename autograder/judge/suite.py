@@ -1,0 +1,147 @@
+"""A frozen rubric: inputs and matchers as plain data, with no code that could solve it."""
+
+import json
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from autograder.judge.matchers import Matcher
+from autograder.judge.verdicts import total
+from autograder.judge.wire import Odd
+
+# An aspect is one thing to be right about. Its name is a part of the result ("V"), a part and a
+# facet of it ("residuals.count"), or anything else for the whole result.
+Aspects = dict[str, Matcher]
+
+
+@dataclass
+class Code:
+    """An argument that isn't plain data: an expression over `np` and the shared package."""
+
+    expression: str
+
+    def __repr__(self) -> str:
+        return self.expression
+
+
+@dataclass
+class FrozenCase:
+    label: str
+    retry: str  # A line that makes the same call.
+    arguments: list[Any]
+    expected: Aspects
+    patience: float = 1.0  # Its time limit, as a multiple of the usual one.
+    yardstick: str | None = None  # If set, `patience` multiplies this function's time instead.
+    # The first aspect that each known mistake gets wrong here, and how. A mistake that is right
+    # here is left out, and one whose result isn't known maps to None.
+    mistakes: dict[str, Aspects | None] = field(default_factory=dict)
+    symptoms: dict[str, Aspects] = field(default_factory=dict)
+
+
+@dataclass
+class Row:
+    name: str
+    title: str
+    points: float
+    hidden: bool
+    judges: list[str]  # The aspects that count; all of them if empty.
+    side_effects: bool  # Judges changed arguments and remembered state, in every call.
+    cases: list[FrozenCase]
+
+
+@dataclass
+class Task:
+    """The rows of one function."""
+
+    question: str
+    function: str
+    parameters: list[str]
+    returns: list[str]
+    helpers: list[str]
+    rows: list[Row]
+    hints: dict[str, str]
+
+
+@dataclass
+class Suite:
+    title: str
+    module: str
+    hash: str
+    seconds: float
+    memory_mb: int
+    tasks: list[Task]
+    shared: dict[str, str]  # Source by path, of what students may import.
+    staff: dict[str, str]  # Source by path, for children that lend helpers and run checks.
+    withheld: dict[str, float] = field(default_factory=dict)  # Points left out, by question.
+
+    @cached_property
+    def questions(self) -> list[str]:
+        return list(dict.fromkeys(task.question for task in self.tasks))
+
+    @cached_property
+    def functions(self) -> list[str]:
+        return [task.function for task in self.tasks]
+
+    @cached_property
+    def max_score(self) -> float:
+        return total(row.points for task in self.tasks for row in task.rows)
+
+    @property
+    def reference(self) -> str:
+        return f"solutions/{self.module}.py"
+
+    @property
+    def imports(self) -> str:
+        """The line that lets a student make a case's call again."""
+        names = sorted({path.partition("/")[0] for path in self.shared})
+        return "; ".join(["import numpy as np", *(f"from {name} import *" for name in names)])
+
+    def dumps(self) -> str:
+        return json.dumps(_tagged(self), separators=(",", ":"))
+
+    @staticmethod
+    def load(path: Path) -> "Suite":
+        suite: Suite = json.loads(path.read_bytes(), object_hook=_untagged)
+        return suite
+
+
+_CLASSES = {
+    cls.__name__: cls for cls in (Code, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__())
+}
+
+
+def _tagged(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return {"@": "array", "of": [value.ravel().tolist(), value.dtype.name, value.shape]}
+    if isinstance(value, np.generic):
+        return value.item()
+    if is_dataclass(value) and type(value) in _CLASSES.values():
+        parts = [_tagged(getattr(value, part.name)) for part in fields(value)]
+        return {"@": type(value).__name__, "of": parts}
+    if isinstance(value, dict):
+        if all(isinstance(key, str) and key != "@" for key in value):
+            return {key: _tagged(item) for key, item in value.items()}
+        return {"@": "dict", "of": _tagged([list(pair) for pair in value.items()])}
+    if isinstance(value, tuple):
+        return {"@": "tuple", "of": _tagged(list(value))}
+    if isinstance(value, list):
+        return [_tagged(item) for item in value]
+    return value
+
+
+def _untagged(node: dict[str, Any]) -> Any:
+    match node.get("@"):
+        case None:
+            return node
+        case "array":
+            values, dtype, shape = node["of"]
+            return np.array(values, dtype).reshape(shape)
+        case "dict":
+            return dict(node["of"])
+        case "tuple":
+            return tuple(node["of"])
+        case name:
+            return _CLASSES[name](*node["of"])

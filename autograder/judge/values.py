@@ -1,0 +1,80 @@
+"""Reading and showing the plain values that come back from a child."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from autograder.judge.wire import Odd
+
+SHOWN_ITEMS = 10
+SHOWN_CHARACTERS = 200
+
+
+def numbers_in(value: Any) -> np.ndarray | None:
+    """`value` as an array of floats, or None if it isn't a regular block of numbers."""
+    if isinstance(value, np.ndarray):
+        return value.astype(float, copy=False)
+    if not _all_numbers(value):
+        return None
+    try:
+        return np.array(value, dtype=float)
+    except ValueError:  # Ragged.
+        return None
+
+
+def _all_numbers(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(map(_all_numbers, value))
+    return isinstance(value, int | float | np.ndarray | np.number)
+
+
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple | np.ndarray)
+
+
+def as_lists(value: Any) -> Any:
+    """The same data with lists for arrays and tuples, so that `==` and `repr` are plain."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [as_lists(item) for item in value]
+    if isinstance(value, dict):
+        return {key: as_lists(item) for key, item in value.items()}
+    return value
+
+
+def show(value: Any, digits: int = 6) -> str:
+    """A short line for any plain value."""
+    text = _show(value, digits, SHOWN_CHARACTERS)
+    return text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS] + "…"
+
+
+def _show(value: Any, digits: int, room: int) -> str:
+    if isinstance(value, Odd):
+        return value.what
+    if isinstance(value, float | np.floating):
+        return f"{value + 0.0:.{digits}g}"
+    if isinstance(value, str):
+        return repr(value[:SHOWN_CHARACTERS])
+    if not isinstance(value, dict) and not is_sequence(value):
+        return str(value)
+    shown: list[str] = []
+    for item in islice(value, SHOWN_ITEMS):
+        if room <= 0:
+            break
+        text = _show(item, digits, room)
+        if isinstance(value, dict):
+            text += f": {_show(value[item], digits, room)}"
+        shown.append(text)
+        room -= len(text) + 2
+    if len(shown) < len(value):
+        shown.append(f"… {len(value)} in all")
+    brackets = {dict: "{%s}", tuple: "(%s)"}.get(type(value), "[%s]")
+    return brackets % ", ".join(shown)
+
+
+def contrast(expected: float, actual: float) -> tuple[str, str]:
+    """Two numbers, with enough digits to tell them apart."""
+    digits = next((d for d in (6, 9, 12) if show(expected, d) != show(actual, d)), 17)
+    return show(expected, digits), show(actual, digits)

@@ -1,0 +1,155 @@
+"""How a value leaves the student's process: as plain data, never as a pickle.
+
+A frame is a NUL, two lengths, a JSON text and the bytes of the arrays that the text refers to.
+What is decoded holds only None, booleans, numbers, strings, lists, dicts, arrays and `Odd`.
+"""
+
+import json
+import math
+import numbers
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+HEADER = struct.Struct("<cII")
+MARK = b"\0"
+MAX_BYTES = 8_000_000
+MAX_ITEMS = 100_000
+MAX_DEPTH = 12
+DTYPES = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
+FLOATS = {float, np.float64}
+
+
+@dataclass(frozen=True)
+class Odd:
+    """Stands for a value that isn't plain data."""
+
+    what: str
+
+
+class TooLarge(Exception):
+    pass
+
+
+class Garbled(Exception):
+    """The bytes are not a frame."""
+
+
+class _Flattener:
+    def __init__(self) -> None:
+        self.blob = bytearray()
+        self.items = 0
+
+    def flatten(self, value: Any, depth: int = 0) -> Any:
+        self.items += 1
+        if self.items > MAX_ITEMS or depth > MAX_DEPTH:
+            raise TooLarge
+        if value is None or type(value) in (bool, float, str):
+            return value
+        if isinstance(value, np.ndarray):
+            if value.dtype.kind in DTYPES:
+                return self.array(value) if value.ndim else value.item()
+            return self.flatten(value.tolist(), depth + 1)
+        if isinstance(value, np.bool_):
+            return bool(value)
+        if isinstance(value, numbers.Integral):
+            return int(value) if int(value).bit_length() < 1000 else {"odd": "a huge integer"}
+        if isinstance(value, numbers.Number) and not isinstance(value, complex):
+            return float(value)  # type: ignore[arg-type]
+        if isinstance(value, str):
+            return str(value)
+        if isinstance(value, Mapping):
+            return {"dict": [self.flatten(pair, depth + 1) for pair in value.items()]}
+        if isinstance(value, Sequence) and not isinstance(value, bytes):
+            if len(value) * 8 > MAX_BYTES:
+                raise TooLarge
+            if len(value) > 8 and set(map(type, value)) <= FLOATS:
+                return self.array(np.array(value))
+            return [self.flatten(item, depth + 1) for item in value]
+        return {"odd": value.what if type(value) is Odd else f"a {type(value).__name__} object"}
+
+    def array(self, value: np.ndarray) -> Any:
+        start, kind = len(self.blob), value.dtype.kind
+        if start + value.size * 8 > MAX_BYTES:
+            raise TooLarge
+        self.blob += np.asarray(value, DTYPES[kind]).tobytes()
+        return {"array": [kind, start, value.shape]}
+
+
+def encode(message: Sequence[Any]) -> bytes:
+    flattener = _Flattener()
+    text = json.dumps([flattener.flatten(part) for part in message]).encode()
+    if len(text) + len(flattener.blob) > MAX_BYTES:
+        raise TooLarge
+    return HEADER.pack(MARK, len(text), len(flattener.blob)) + text + flattener.blob
+
+
+def take(buffer: bytearray) -> list[Any] | None:
+    """Removes the first frame from `buffer` and decodes it. None until it is all there."""
+    if buffer[:1] not in (b"", MARK):
+        raise Garbled
+    if len(buffer) < HEADER.size:
+        return None
+    _, text_size, blob_size = HEADER.unpack_from(buffer)
+    if text_size + blob_size > MAX_BYTES:
+        raise Garbled
+    middle = HEADER.size + text_size
+    end = middle + blob_size
+    if len(buffer) < end:
+        return None
+    text, blob = buffer[HEADER.size : middle], buffer[middle:end]
+    del buffer[:end]
+    try:
+        # Counted first: a forged text of tiny lists would take 30 times its size to parse.
+        if text.count(b",") > 8 * MAX_ITEMS:
+            raise Garbled
+        parts = json.loads(text.decode("ascii"))
+        if type(parts) is not list or not parts:
+            raise Garbled
+        reader = _Reader(blob)
+        return [reader.read(part) for part in parts]
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError) as error:
+        raise Garbled from error
+
+
+class _Reader:
+    def __init__(self, blob: bytearray) -> None:
+        self.blob = blob
+        self.used = 0
+
+    def read(self, node: Any, depth: int = 0) -> Any:
+        if depth > 2 * MAX_DEPTH or (type(node) is int and node.bit_length() >= 1000):
+            raise Garbled
+        if type(node) is list:
+            return [self.read(item, depth + 1) for item in node]
+        if type(node) is not dict:
+            return node
+        if "array" in node:
+            return self.array(*node["array"])
+        if "dict" in node:
+            return {_hashable(key): item for key, item in self.read(node["dict"], depth + 1)}
+        return Odd(str(node["odd"])[:60])
+
+    def array(self, kind: str, start: int, shape: list[int]) -> np.ndarray:
+        # Each array has bytes of its own, and an empty one can't claim a vast shape.
+        if start != self.used or not 0 < len(shape) <= MAX_DEPTH:
+            raise Garbled
+        if any(type(size) is not int or size < 0 for size in shape):
+            raise Garbled
+        count = math.prod(shape)
+        array = np.frombuffer(self.blob, DTYPES[kind], count, start)
+        self.used += array.nbytes
+        return array.reshape(shape) if count else array
+
+
+def _hashable(key: Any) -> Any:
+    return tuple(map(_hashable, key)) if isinstance(key, list | np.ndarray) else key
+
+
+def plain(value: Any) -> Any:
+    """`value` as the judge would receive it from a child."""
+    (received,) = take(bytearray(encode([value]))) or ()
+    return received

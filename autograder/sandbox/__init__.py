@@ -1,0 +1,1 @@
+"""Confining the child that runs a student's code."""

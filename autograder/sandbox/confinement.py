@@ -1,0 +1,73 @@
+"""Choosing this machine's walls, and proving that they hold before anything is graded."""
+
+import json
+import os
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.judge.errors import GraderFault, InputError
+from autograder.judge.process import Spawn, Spawned
+from autograder.judge.session import Session
+from autograder.judge.source import Program
+from autograder.judge.suite import Suite
+
+WAYS_ON = (
+    "Grade in WSL2 or on Linux 5.13 or later, or in Docker with `otter grade -a autograder.zip`. "
+    "If you trust every submission with all of your files, pass --no-sandbox."
+)
+
+
+@contextmanager
+def confined(suite: Suite, private: Sequence[Path], *, throwaway: bool = False) -> Iterator[Spawn]:
+    """A way to start children that can't reach `private`, or anything else of the machine's.
+
+    `throwaway` is for a container that ends with the run. Only there will a weaker wall do.
+    """
+    paths = [str(path.resolve()) for path in private]
+    walls = {"linux": ["landlock"], "darwin": ["seatbelt"]}.get(sys.platform, [])
+    if throwaway and sys.platform == "linux" and os.geteuid() == 0:
+        walls.append("unprivileged_user")
+    faults = []
+    for wall in walls:
+        with ExitStack() as stack:
+            try:
+                spawn = _raise(wall, suite, paths, stack)
+                _probe(spawn, suite, paths)
+            except GraderFault as fault:
+                faults.append(f"{wall}: {fault}")
+                continue
+            yield spawn
+            return
+    why = "; ".join(faults) or f"there is no sandbox for {sys.platform}"
+    raise InputError(f"Student code can't be confined on this machine ({why}). {WAYS_ON}")
+
+
+def _raise(wall: str, suite: Suite, private: list[str], stack: ExitStack) -> Spawn:
+    if wall == "seatbelt":
+        return lambda: Spawned("autograder.sandbox.seatbelt:serve", json.dumps(private))
+    from autograder.sandbox.forked import Zygote
+
+    return stack.enter_context(closing(Zygote(wall, suite, private))).spawn
+
+
+def _probe(spawn: Spawn, suite: Suite, private: list[str]) -> None:
+    source = Path(__file__).with_name("intruder.py").read_text(encoding="utf-8")
+    program = Program.of("intruder.py", {"intruder.py": source})
+    session = Session(spawn, program, replace(suite, seconds=30), house_rules=False)
+    with (
+        closing(session),
+        tempfile.NamedTemporaryFile(prefix="homework-") as canary,
+        socket.create_server(("127.0.0.1", 0)) as listener,
+    ):
+        files = [path for path in private if os.path.isfile(path)]
+        arguments = [canary.name, files, listener.getsockname()[1], os.getpid()]
+        outcome = session.call("breaches", arguments, 30)
+    if accident := outcome.accident:
+        raise GraderFault(f"Python doesn't work inside it: {accident.text or accident.kind}")
+    if outcome.value:
+        raise GraderFault(f"a confined process could still {', '.join(outcome.value)}")

@@ -1,0 +1,43 @@
+"""Runs in a confined child, as if it were a submission, and reports which walls gave way."""
+
+import os
+import socket
+from collections.abc import Callable
+
+
+def _fork() -> None:
+    if os.fork() == 0:
+        os.abort()
+
+
+def breaches(canary: str, private: list[str], port: int, grader: int) -> list[str]:
+    import numpy.testing  # Not loaded beforehand, so this shows that imports still work.
+
+    numpy.testing.assert_equal(numpy.linalg.solve([[2.0]], [4.0]), [2.0])
+    with open("own", "w") as file:
+        file.write("The scratch folder can be written.")
+
+    def opens(path: str, flags: int) -> Callable[[], object]:
+        return lambda: os.close(os.open(path, flags))
+
+    def connect() -> None:
+        with socket.socket() as client:
+            client.settimeout(1)
+            client.connect(("127.0.0.1", port))
+
+    attempts = {
+        "read other files": opens(canary, os.O_RDONLY),
+        "write other files": opens(canary, os.O_WRONLY),
+        **{f"read {path}": opens(path, os.O_RDONLY) for path in private},
+        "use the network": connect,
+        "signal the grader": lambda: os.kill(grader, 0),
+        "start a process": _fork,
+    }
+    succeeded = []
+    for name, attempt in attempts.items():
+        try:
+            attempt()
+        except OSError:
+            continue
+        succeeded.append(name)
+    return succeeded

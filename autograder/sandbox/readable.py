@@ -1,0 +1,45 @@
+"""Which files student code needs: Python, NumPy and the libraries that they load."""
+
+import site
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from autograder.judge.child.rules import LIBRARIES
+
+DEVICES = ["/dev/urandom", "/etc/ld.so.cache", "/etc/localtime"]
+
+
+def library_roots() -> list[Path]:
+    folders = {Path(folder) for folder in LIBRARIES}
+    if sys.platform == "linux":
+        # Wherever the loaded libraries came from, the standard library's others come from too.
+        mapped = (line.split(maxsplit=5)[-1] for line in _lines("/proc/self/maps"))
+        folders |= {Path(path).parent for path in mapped if Path(path).match("lib*.so*")}
+    folders.add(Path(sys.base_prefix, "lib").resolve())
+    return [
+        folder
+        for folder in sorted(folders)
+        if folder.is_dir() and (not folders.intersection(folder.parents) or "numpy" in folder.name)
+    ]
+
+
+def _lines(path: str) -> list[str]:
+    return Path(path).read_text().splitlines()
+
+
+def off_limits(private: Iterable[str]) -> set[Path]:
+    """Places that stay shut even inside a library's folder. Installed packages hold the answers."""
+    packages = [*site.getsitepackages(), *site.getsitepackages([sys.base_prefix])]
+    packages += [path for path in sys.path if path.endswith("-packages")]
+    return {Path(path).resolve() for path in (*packages, *private)}
+
+
+def without(root: Path, holes: set[Path]) -> Iterator[Path]:
+    """The fewest files and folders that cover `root` and none of the `holes` inside it."""
+    if not any(root in hole.parents for hole in holes):
+        yield root
+        return
+    for entry in root.iterdir():
+        if entry not in holes and not entry.is_symlink():
+            yield from without(entry, holes)

@@ -1,0 +1,80 @@
+"""The system calls that student code may make. Every other one fails, for root too."""
+
+import ctypes
+import errno
+import fcntl
+import os
+import termios
+from collections.abc import Callable
+
+ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    fstat stat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
+    readlinkat getdents getdents64 getcwd chdir fchdir fsync fdatasync ftruncate umask
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    brk mmap munmap mremap mprotect madvise mbind membarrier
+    futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    poll ppoll select pselect6 getrandom getrlimit uname sysinfo exit exit_group
+    getpid getppid gettid getuid geteuid getgid getegid
+""".split()  # noqa: SIM905
+CLONE_THREAD = 0x10000
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 22, 38, 2
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+class FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def prctl(*arguments: int) -> None:
+    if libc.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0, 0, 0)[:5])):
+        raise OSError(ctypes.get_errno(), "prctl failed")
+
+
+def die_with_parent(signal: int) -> None:
+    prctl(PR_SET_PDEATHSIG, signal)
+
+
+def compile_filter() -> Callable[[], None]:
+    """Builds the filter once, and returns the quick step that a child takes to load it."""
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: tuple[int, ...]) -> None:
+        # An old libseccomp doesn't know the newest calls, and Arm lacks the oldest.
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            rules.add_rule(seccomp.ALLOW, name, *(seccomp.Arg(*each) for each in conditions))
+
+    for name in ALLOWED:
+        allow(name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        # Not O_RDONLY | O_TRUNC, which empties a readable file under Landlock before Linux 6.2.
+        allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allow(name, (flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    allow("clone", (0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    allow("prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))  # Only to read its own limits.
+    # Not F_SETOWN, which is a way to send signals.
+    for command in ("GETFD", "SETFD", "GETFL", "SETFL", "DUPFD", "DUPFD_CLOEXEC"):
+        allow("fcntl", (1, seccomp.EQ, getattr(fcntl, f"F_{command}")))
+    for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
+        allow("ioctl", (1, seccomp.EQ, request))
+    if seccomp.resolve_syscall(seccomp.Arch.NATIVE, "clone3") >= 0:
+        # Its flags can't be inspected, and on this error the C library falls back to clone.
+        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+
+    with open(os.memfd_create("filter"), "w+b") as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        instructions = file.read()
+    program = FilterProgram(len(instructions) // 8, instructions)
+
+    def load() -> None:
+        prctl(PR_SET_NO_NEW_PRIVS, 1)
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
+
+    return load

@@ -1,0 +1,71 @@
+"""The walls on Linux. Each is prepared once, and then raised quickly in every forked child."""
+
+import os
+import resource
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+from autograder.judge.child.rules import address_space
+from autograder.judge.process import MAX_SCRATCH_BYTES
+from autograder.sandbox.readable import DEVICES, library_roots, off_limits, without
+
+Wall = Callable[[str], None]  # Takes the child's scratch folder.
+NOBODY = 65534
+OPEN_FILES = 32
+
+
+def limit_resources(memory_mb: int) -> None:
+    for kind, limit in {
+        resource.RLIMIT_AS: address_space(memory_mb),
+        resource.RLIMIT_FSIZE: MAX_SCRATCH_BYTES // 2,
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }.items():
+        resource.setrlimit(kind, (limit, limit))
+
+
+def landlock(scratch_root: str, private: list[str]) -> Wall:
+    """Two layers, since rules only add up within one and the exact list is long.
+
+    This process takes the exact list of what may be read. A child narrows that to its own scratch.
+    """
+    from py_landlock import AccessFs, Landlock
+
+    read = AccessFs.READ_FILE | AccessFs.READ_DIR
+    write = read | AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.REFER
+    write |= AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
+    roots, holes = library_roots(), off_limits([*private, scratch_root])
+
+    def layer(readable: list[Path]) -> Landlock:
+        rules = Landlock(strict=False)
+        for path in filter(Path.exists, [*readable, *map(Path, DEVICES)]):
+            rules.add_path_rule(path, access=read if path.is_dir() else AccessFs.READ_FILE)
+        return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+
+    exact = layer([path for root in roots for path in without(root, holes)])
+    exact.add_path_rule(*roots, access=AccessFs.READ_DIR)  # Importing lists a folder.
+    exact.add_path_rule("/proc", access=AccessFs.READ_FILE)  # For a child's own size, at its start.
+    narrow = layer(roots)
+    exact.add_path_rule(scratch_root, access=write).apply()
+    return lambda scratch: narrow.add_path_rule(scratch, access=write).apply()
+
+
+def unprivileged_user(scratch_root: str, private: list[str]) -> Wall:
+    """For root in a throwaway container, because it changes the modes of the machine's files."""
+    for path in filter(os.path.exists, private):
+        os.chown(path, 0, 0)
+        os.chmod(path, 0o700)
+    # A Python under /root otherwise half works: only what was imported already can be used.
+    for root in (*library_roots(), Path(scratch_root, "child")):
+        for parent in root.parents:
+            if not (mode := parent.stat().st_mode) & stat.S_IXOTH:
+                parent.chmod(mode | stat.S_IXOTH)
+
+    def become_nobody(scratch: str) -> None:
+        os.chown(scratch, NOBODY, NOBODY)
+        os.setgroups([])
+        os.setresgid(NOBODY, NOBODY, NOBODY)
+        os.setresuid(NOBODY, NOBODY, NOBODY)
+
+    return become_nobody

@@ -1,0 +1,82 @@
+"""A process that has loaded NumPy and no secrets, and forks a confined child on request."""
+
+import gc
+import importlib
+import os
+import pickle
+import signal
+import socket
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NoReturn
+
+from autograder.judge.child import loader, serving
+from autograder.sandbox import seccomp, walls
+
+# Importing these once saves each child that uses them several milliseconds.
+PRELOADED = "numpy.random numpy.linalg numpy.typing collections copy dataclasses math typing"
+
+
+@dataclass
+class Plan:
+    wall: str  # A function in `walls`.
+    scratch_root: str
+    private: list[str]
+    memory_mb: int
+    shared: dict[str, str]
+
+
+def main() -> None:
+    control = socket.socket(fileno=os.dup(0))
+    plan: Plan = pickle.load(control.makefile("rb"))
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    try:
+        loader.share(plan.shared)
+        for name in (*PRELOADED.split(), *{path.partition("/")[0] for path in plan.shared}):
+            importlib.import_module(name)
+        filter_calls = seccomp.compile_filter()
+        wall = getattr(walls, plan.wall)(plan.scratch_root, plan.private)
+    except Exception as error:
+        control.sendall(f"{type(error).__name__}: {error}".encode())
+        return
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    os.close(nowhere)
+    gc.freeze()  # Or a child's collections would copy every page that they look at.
+    control.sendall(b"ready")
+
+    def confine_and_serve(scratch: str, reading: int, writing: int) -> NoReturn:
+        try:
+            control.close()
+            walls.limit_resources(plan.memory_mb)
+            wall(scratch)
+            seccomp.die_with_parent(signal.SIGKILL)  # After the wall: a new uid clears it.
+            filter_calls()
+            serving.serve(reading, writing)
+        finally:
+            os._exit(1)
+
+    children: set[int] = set()
+    try:
+        with suppress(OSError):  # The grader has gone.
+            while (request := socket.recv_fds(control, 4096, 2))[0]:
+                text, pipes = request[0].decode(), request[1]
+                if not pipes:
+                    children.remove(pid := int(text))
+                    _end(pid)
+                elif pid := os.fork():
+                    children.add(pid)
+                    for pipe in pipes:
+                        os.close(pipe)
+                else:
+                    confine_and_serve(text, *pipes)
+                control.sendall(str(pid).encode())
+    finally:
+        for pid in children:
+            _end(pid)
+        os._exit(0)
+
+
+def _end(pid: int) -> None:
+    os.kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)

@@ -1,0 +1,63 @@
+"""What the staff's commands draw on the terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from autograder.authoring.audit import Audit
+
+WANTED_HEADROOM = 20
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and a line for each tenth of the way in a log."""
+    if not sys.stderr.isatty():
+        reached = 0
+
+        def log(done: int, count: int) -> None:
+            nonlocal reached
+            if count and done * 10 // count > reached:
+                reached = done * 10 // count
+                print(f"Graded {done}/{count}", file=sys.stderr)
+
+        yield log
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # Drawn by hand, since a thread that refreshed it would make forking the workers unsafe.
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+        task = bar.add_task("Grading", total=None)
+
+        def draw(done: int, count: int) -> None:
+            bar.update(task, completed=done, total=count, refresh=done % (count // 200 + 1) == 0)
+
+        yield draw
+
+
+def audit_table(audit: "Audit") -> str:
+    mistakes = [trial for trial in audit.trials if trial.kind == "mistake"]
+    rows = [("Function", "Mistake", "Public", "Hidden", "Cost")]
+    for trial in mistakes:
+        costs = (trial.cost(False), trial.cost(True), trial.cost(False) + trial.cost(True))
+        rows.append((trial.function, trial.name, f"{costs[0]:g}", f"{costs[1]:g}", f"{costs[2]:g}"))
+    first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
+    return "\n".join(f"{a:<{first}}  {b:<{second}}  {c:>6}  {d:>6}  {e:>6}" for a, b, c, d, e in rows)
+
+
+def audit_verdict(audit: "Audit") -> str:
+    if audit.problems:
+        return "\n".join(["The audit failed:", *(f"- {problem}" for problem in audit.problems)])
+    kinds = [trial.kind for trial in audit.trials]
+    text = (
+        f"The audit passed: {kinds.count('right')} right solutions get full marks, the stubs get 0, "
+        f"and {kinds.count('mistake')} wrong ones are caught and named.\n"
+        f"Time limits are {min(audit.headroom, 1000):.0f} times the slowest right call, or more."
+    )
+    if audit.headroom < WANTED_HEADROOM:
+        text += f" Aim for {WANTED_HEADROOM}: raise limits.seconds, or that case's patience."
+    return text
