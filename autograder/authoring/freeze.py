@@ -165,7 +165,7 @@ class Freezer:
                 case.symptoms[symptom.__name__] = self.aspects(signs)
         right, lines = mistakes.run_counted(self.reference, arguments.fresh(), mistakes.LONG)
         # Any longer, and the mistake is taken to loop for ever.
-        most = min(2_000 + 30 * lines, 3 * mistakes.LONG)
+        most = min(2_000 + 30 * lines, 5 * mistakes.LONG)
         for name, wrong in self.mistakes.items():
             outcome = right and mistakes.run_counted(wrong, arguments.fresh(), most)[0]
             marks = outcome and mistakes.fingerprint(self.call(arguments, case, outcome))

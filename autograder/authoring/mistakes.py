@@ -22,7 +22,7 @@ from autograder.judge.session import Accident, Outcome
 from autograder.judge.suite import Aspects
 
 Function = Callable[..., Any]
-LONG = 8_000  # Lines run. No mistake is tried on a case that takes the reference more.
+LONG = 4_000  # Lines run. No mistake is tried on a case that takes the reference more.
 
 
 def load_mistakes(course: Course, function: str) -> dict[str, Function]:

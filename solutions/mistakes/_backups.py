@@ -1,0 +1,209 @@
+"""Wrong ways to look one step ahead. Each can turn up in any of the functions."""
+
+import numpy as np
+
+
+def right(R, P, gamma, V):
+    return R + gamma * (P @ V).T
+
+
+def missing_discount(R, P, gamma, V):
+    """The future isn't discounted. Check that gamma is used, and that it reaches every helper."""
+    return right(R, P, 1, V)
+
+
+def fixed_discount(R, P, gamma, V):
+    """A fixed discount is used in place of gamma. Check that gamma reaches every helper, rather
+    than a default value."""
+    return right(R, P, 0.9, V)
+
+
+def fixed_discount__95(R, P, gamma, V):
+    return right(R, P, 0.95, V)
+
+
+def fixed_discount__99(R, P, gamma, V):
+    return right(R, P, 0.99, V)
+
+
+def discounted_reward(R, P, gamma, V):
+    """The immediate reward is discounted too. Only what comes after it should be."""
+    return right(gamma * R, P, gamma, V)
+
+
+def discounted_twice(R, P, gamma, V):
+    """The future is discounted twice in one step."""
+    return right(R, P, gamma**2, V)
+
+
+def averaged_reward(R, P, gamma, V):
+    """The reward is scaled by 1 - gamma. A value is a discounted sum, not a weighted average."""
+    return right((1 - gamma) * R, P, gamma, V)
+
+
+def subtracted_future(R, P, gamma, V):
+    """The future's value is subtracted where it should be added. Check the signs."""
+    return right(R, P, -gamma, V)
+
+
+def no_future(R, P, gamma, V):
+    """Only the immediate reward counts: the next state's value never enters."""
+    return right(R, P, 0, V)
+
+
+def transposed_transitions(R, P, gamma, V):
+    """The transitions are read backwards. In P[a, s, t], s is where you are and t is where you
+    land, so the sum runs over t."""
+    return right(R, P.transpose(0, 2, 1), gamma, V)
+
+
+def likeliest_successor(R, P, gamma, V):
+    """Only the likeliest next state counts. An expectation weighs all of them."""
+    return R + gamma * V[P.argmax(axis=2)].T
+
+
+def best_successor(R, P, gamma, V):
+    """A maximum is taken over next states. You choose the action, but chance chooses the state."""
+    return R + gamma * (P * V).max(axis=2).T
+
+
+def best_successor__reachable(R, P, gamma, V):
+    return R + gamma * np.where(P > 0, V, -np.inf).max(axis=2).T
+
+
+def unweighted_successors(R, P, gamma, V):
+    """The next states' values aren't weighted by their probabilities."""
+    return right(R, (P > 0) / (P > 0).sum(axis=2, keepdims=True), gamma, V)
+
+
+def unweighted_successors__summed(R, P, gamma, V):
+    return right(R, P > 0, gamma, V)
+
+
+def unweighted_successors__all(R, P, gamma, V):
+    return R + gamma * V.mean()
+
+
+def mean_of_successors(R, P, gamma, V):
+    """The weighted next values are averaged. Probabilities already sum to 1, so just add them."""
+    return R + gamma * (P * V).mean(axis=2).T
+
+
+def mean_of_successors__reachable(R, P, gamma, V):
+    return R + gamma * ((P @ V) / (P > 0).sum(axis=2)).T
+
+
+def last_successor_only(R, P, gamma, V):
+    """Only one next state counts: the sum over them is overwritten, or cut short, not added up."""
+    return R + gamma * (P[:, :, -1] * V[-1]).T
+
+
+def last_successor_only__reward_inside(R, P, gamma, V):
+    return P[:, :, -1].T * (R + gamma * V[-1])
+
+
+def last_successor_only__reachable(R, P, gamma, V):
+    last = len(V) - 1 - (P[:, :, ::-1] > 0).argmax(axis=2)
+    return right(R, P * np.eye(len(V))[last], gamma, V)
+
+
+def last_successor_only__first(R, P, gamma, V):
+    return right(R, P * np.eye(len(V))[(P > 0).argmax(axis=2)], gamma, V)
+
+
+def last_state_left_out(R, P, gamma, V):
+    """The last state is left out of the sum, or taken for terminal. It is a state like any other."""
+    return right(R, P[:, :, :-1], gamma, V[:-1])
+
+
+def own_value(R, P, gamma, V):
+    """The look-ahead reads the current state's value where it needs the next state's."""
+    return R + gamma * V[:, None]
+
+
+def reward_per_successor(R, P, gamma, V):
+    """The reward is added once for each next state. It is already an expectation: add it once."""
+    return right(R * len(V), P, gamma, V)
+
+
+def reward_per_successor__reachable(R, P, gamma, V):
+    return right(R * (P > 0).sum(axis=2).T, P, gamma, V)
+
+
+def next_state_reward(R, P, gamma, V):
+    """The reward is taken from the next state. R[s, a] belongs to the state that you act in."""
+    return right(np.einsum("ast,ta->sa", P, R), P, gamma, V)
+
+
+def reward_ignores_action(R, P, gamma, V):
+    """The reward doesn't depend on the action taken. Each action has its own column of R."""
+    return right(R[:, :1], P, gamma, V)
+
+
+def reward_ignores_action__mean(R, P, gamma, V):
+    return right(R.mean(axis=1, keepdims=True), P, gamma, V)
+
+
+def reward_ignores_action__best(R, P, gamma, V):
+    return right(R.max(axis=1, keepdims=True), P, gamma, V)
+
+
+def transitions_ignore_action(R, P, gamma, V):
+    """The transitions don't depend on the action taken. Each action has its own matrix in P."""
+    return right(R, P[:1], gamma, V)
+
+
+def transitions_ignore_action__mean(R, P, gamma, V):
+    return right(R, P.mean(axis=0, keepdims=True), gamma, V)
+
+
+def self_loops_skipped(R, P, gamma, V):
+    """The chance of staying in the same state is left out of the sum."""
+    return right(R, P * (1 - np.eye(len(V))), gamma, V)
+
+
+def absorbing_as_terminal(R, P, gamma, V):
+    """A state that loops to itself is taken for terminal. If it pays, it goes on paying; terminal
+    states need no special case."""
+    return right(R, P, gamma, V) * ~_absorbing(P)[:, None]
+
+
+def absorbing_as_terminal__paid_once(R, P, gamma, V):
+    return right(R, P * ~_absorbing(P)[:, None], gamma, V)
+
+
+def unpaid_as_terminal(R, P, gamma, V):
+    """A state with no reward is taken for terminal. It may still lead somewhere that pays."""
+    return right(R, P, gamma, V) * R.any(axis=1, keepdims=True)
+
+
+def rare_moves_dropped(R, P, gamma, V):
+    """Small probabilities are dropped. A rare move to a valuable state still counts."""
+    return right(R, P * (P > 1e-3), gamma, V)
+
+
+def rare_moves_dropped__percent(R, P, gamma, V):
+    return right(R, P * (P > 1e-2), gamma, V)
+
+
+def rare_moves_dropped__twentieth(R, P, gamma, V):
+    return right(R, P * (P > 0.05), gamma, V)
+
+
+def _absorbing(P):
+    return (P.diagonal(axis1=1, axis2=2) == 1).all(axis=0)
+
+
+WRONG = {
+    name: backup
+    for name, backup in dict(globals()).items()
+    if callable(backup) and name != "right" and not name.startswith("_")
+}
+
+
+def each_as(build, names=WRONG, suffix=""):
+    """A mistake for each wrong backup, made by `build(backup)` and with that backup's hint."""
+    built = {name + suffix: build(WRONG[name]) for name in names}
+    for name, mistake in built.items():
+        mistake.__doc__ = WRONG[name.partition("__")[0]].__doc__
+    return built

@@ -1,0 +1,302 @@
+"""Wrong versions of policy_iteration. Each docstring is the student's hint."""
+
+import numpy as np
+
+from solutions.mistakes import _backups
+from solutions.mistakes._backups import right as _q
+from solutions.planning import policy_evaluation as _evaluate
+from solutions.planning import policy_iteration as _right
+
+
+def _iterate(
+    R,
+    P,
+    gamma,
+    policy=None,
+    *,
+    evaluate=_evaluate,
+    backup=_q,
+    improve=lambda Q, old: Q.argmax(axis=1),
+    done=lambda new, old, history: (new == old).all(),
+):
+    """Policy iteration, with a place to go wrong at each step."""
+    policy = np.zeros(len(R), int) if policy is None else policy.copy()
+    history = []
+    while True:
+        history.append(policy)
+        V = evaluate(R, P, gamma, policy)
+        new = improve(backup(R, P, gamma, V), policy)
+        if done(new, policy, history):
+            return V, policy, history
+        policy = new
+
+
+def _improving_with(backup):
+    return lambda *arguments: _iterate(*arguments, backup=backup)
+
+
+def _evaluating_with(discount):
+    return lambda R, P, gamma, policy: _evaluate(R, P, discount, policy)
+
+
+_IN_IMPROVEMENT = [
+    "missing_discount",
+    "fixed_discount",
+    "no_future",
+    "transposed_transitions",
+    "likeliest_successor",
+    "unweighted_successors",
+    "mean_of_successors",
+    "last_successor_only",
+    "reward_per_successor",
+]
+globals().update(_backups.each_as(_improving_with, _IN_IMPROVEMENT))
+
+
+def fixed_discount__in_evaluation(*arguments):
+    return _iterate(*arguments, evaluate=_evaluating_with(0.9))
+
+
+def fixed_discount__in_evaluation_95(*arguments):
+    return _iterate(*arguments, evaluate=_evaluating_with(0.95))
+
+
+def fixed_discount__in_evaluation_99(*arguments):
+    return _iterate(*arguments, evaluate=_evaluating_with(0.99))
+
+
+def fixed_discount__throughout(R, P, gamma, policy=None):
+    return _right(R, P, 0.9, policy)
+
+
+def fixed_discount__throughout_99(R, P, gamma, policy=None):
+    return _right(R, P, 0.99, policy)
+
+
+def transposed_transitions__throughout(R, P, gamma, policy=None):
+    return _iterate(R, P.transpose(0, 2, 1), gamma, policy)
+
+
+def improvement_omits_reward(*arguments):
+    """The improvement looks only at the next state's value. The action's own reward counts too."""
+    return _iterate(*arguments, backup=lambda R, P, gamma, V: (P @ V).T)
+
+
+def improvement_takes_worst(*arguments):
+    """The improvement takes the worst action. These are rewards, not costs."""
+    return _iterate(*arguments, improve=lambda Q, old: Q.argmin(axis=1))
+
+
+def _floored(arguments, floor, fallback):
+    def improve(Q, old):
+        return np.where(Q.max(axis=1) > floor, Q.argmax(axis=1), fallback(old))
+
+    return _iterate(*arguments, improve=improve)
+
+
+def maximum_has_floor(*arguments):
+    """The best value so far starts at a number that real values can fall below, and then no action
+    beats it. Start from an actual action's value, or from minus infinity."""
+    return _floored(arguments, 0, lambda old: 0)
+
+
+def maximum_has_floor__minus_one(*arguments):
+    return _floored(arguments, -1, lambda old: old)
+
+
+def maximum_has_floor__far_below(*arguments):
+    return _floored(arguments, -9999, lambda old: old)
+
+
+def small_gains_ignored(*arguments):
+    """An action has to win by a wide margin before it is taken. A margin for rounding should be
+    far smaller."""
+
+    def improve(Q, old):
+        gain = Q.max(axis=1) - Q[np.arange(len(Q)), old]
+        return np.where(gain > 0.01, Q.argmax(axis=1), old)
+
+    return _iterate(*arguments, improve=improve)
+
+
+def one_state_at_a_time(*arguments):
+    """Each round changes only one state's action. Every state is improved in each round."""
+
+    def improve(Q, old):
+        differs = Q.argmax(axis=1) != old
+        return np.where(differs & (differs.cumsum() == 1), Q.argmax(axis=1), old)
+
+    return _iterate(*arguments, improve=improve)
+
+
+def first_better_action(*arguments):
+    """A state takes the first or last action that is better, which need not be the best."""
+
+    def improve(Q, old):
+        better = Q > Q[np.arange(len(Q)), old][:, None] + 1e-9  # noqa: SIM300
+        return np.where(better.any(axis=1), better.argmax(axis=1), old)
+
+    return _iterate(*arguments, improve=improve)
+
+
+def value_iteration_in_disguise(R, P, gamma, policy=None):
+    """The answer is right, but the history is value iteration's. Policy iteration evaluates each
+    policy fully before it improves it."""
+    V, final, history = _right(R, P, gamma, policy)
+    return V, final, [final]
+
+
+def value_iteration_in_disguise__start_and_end(R, P, gamma, policy=None):
+    V, final, history = _right(R, P, gamma, policy)
+    return V, final, [history[0], final]
+
+
+def stops_after_one_round(*arguments):
+    """It stops after the first evaluation, as if nothing had changed. If the old and the new policy
+    are one array, they are always equal; and check which way round the test is."""
+    return _iterate(*arguments, done=lambda new, old, history: True)
+
+
+def stops_when_any_agrees(*arguments):
+    """It stops as soon as some state keeps its action. All of them have to."""
+    return _iterate(*arguments, done=lambda new, old, history: (new == old).any())
+
+
+def stops_when_any_agrees__last_state(*arguments):
+    return _iterate(*arguments, done=lambda new, old, history: new[-1] == old[-1])
+
+
+def compares_summaries(*arguments):
+    """The stopping test compares a summary of each policy, such as `.all()` or a sum. Compare them
+    state by state."""
+    return _iterate(*arguments, done=lambda new, old, history: new.all() == old.all())
+
+
+def compares_summaries__sum(*arguments):
+    return _iterate(*arguments, done=lambda new, old, history: new.sum() == old.sum())
+
+
+def stops_too_soon(*arguments):
+    return _iterate(*arguments, done=lambda new, old, h: (new == old).all() or len(h) == 20)
+
+
+def switches_on_ties(*arguments):
+    """It never ends when actions tie: it keeps moving to another action that is just as good."""
+
+    def improve(Q, old):
+        others = Q.copy()
+        others[np.arange(len(Q)), old] = -np.inf
+        return np.where(others.max(axis=1) >= Q.max(axis=1), others.argmax(axis=1), old)
+
+    return _iterate(*arguments, improve=improve)
+
+
+def ignores_starting_policy(R, P, gamma, policy=None):
+    """The starting policy that it is given is ignored."""
+    return _right(R, P, gamma)
+
+
+def wrong_default_start(R, P, gamma, policy=None):
+    """With no starting policy, it has to start from action 0 everywhere."""
+    return _right(R, P, gamma, R.argmax(axis=1) if policy is None else policy)
+
+
+def wrong_default_start__last_action(R, P, gamma, policy=None):
+    return _right(R, P, gamma, np.full(len(R), R.shape[1] - 1) if policy is None else policy)
+
+
+def given_policy(R, P, gamma, policy=None):
+    return _right(R, P, gamma, policy or None)
+
+
+def history_omits_start(*arguments):
+    """The history records each policy after it is improved, so the starting one is missing."""
+    V, policy, history = _right(*arguments)
+    return V, policy, [*history[1:], policy]
+
+
+def history_omits_start__changes_only(*arguments):
+    V, policy, history = _right(*arguments)
+    return V, policy, history[1:]
+
+
+def history_omits_last(*arguments):
+    """The last policy is evaluated but never recorded."""
+    V, policy, history = _right(*arguments)
+    return V, policy, history[:-1]
+
+
+def history_reversed(*arguments):
+    """The history runs from last to first."""
+    V, policy, history = _right(*arguments)
+    return V, policy, history[::-1]
+
+
+def history_aliased(*arguments):
+    """Every entry of the history is the same array, which later rounds overwrite. Record a copy."""
+    V, policy, history = _right(*arguments)
+    return V, policy, [policy] * len(history)
+
+
+def history_repeats(*arguments):
+    """Policies are recorded more than once: both before and after each improvement."""
+    V, policy, history = _right(*arguments)
+    return V, policy, [each for each in history for _ in range(2)]
+
+
+def history_repeats__but_first(*arguments):
+    V, policy, history = history_repeats(*arguments)
+    return V, policy, [*history[1:], policy]
+
+
+def history_of_values(R, P, gamma, policy=None):
+    """The history holds values. It should hold the policies."""
+    V, policy, history = _right(R, P, gamma, policy)
+    return V, policy, [_evaluate(R, P, gamma, each) for each in history]
+
+
+def earlier_values_returned(R, P, gamma, policy=None):
+    """V belongs to an earlier policy than the one returned."""
+    _, policy, history = _right(R, P, gamma, policy)
+    return _evaluate(R, P, gamma, history[-2:][0]), policy, history
+
+
+def earlier_values_returned__first(R, P, gamma, policy=None):
+    _, policy, history = _right(R, P, gamma, policy)
+    return _evaluate(R, P, gamma, history[0]), policy, history
+
+
+def earlier_policy_returned(*arguments):
+    """The policy returned is an earlier one than the last."""
+    V, _, history = _right(*arguments)
+    return V, history[-2:][0], history
+
+
+def earlier_policy_returned__first(*arguments):
+    V, _, history = _right(*arguments)
+    return V, history[0], history
+
+
+def imprecise(*arguments):
+    V, policy, history = _right(*arguments)
+    return V * (1 - 1e-9), policy, history
+
+
+def zero_discount(R, P, gamma, policy=None):
+    return _right(R, P, gamma + 0 / gamma, policy)
+
+
+def changed_argument(R, P, gamma, policy=None):
+    V, final, history = _right(R, P, gamma, policy)
+    if policy is not None:
+        policy[:] = final
+    return V, final, history
+
+
+_history = []
+
+
+def remembers_earlier_calls(*arguments):
+    V, policy, history = _right(*arguments)
+    _history.extend(history)
+    return V, policy, _history

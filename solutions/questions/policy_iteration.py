@@ -1,0 +1,252 @@
+import math
+
+import numpy as np
+
+from autograder.authoring import (
+    AnyOf,
+    Aspects,
+    At,
+    Case,
+    Cases,
+    Choice,
+    Close,
+    Fragile,
+    LastOf,
+    Not,
+    Question,
+    Rng,
+    Steps,
+)
+from environments import MDP, deterministic, loops, rover
+from solutions.planning import _q_values, policy_evaluation, policy_iteration
+from solutions.questions._common import (
+    TOLERANCE,
+    any_failure,
+    best_actions,
+    discount,
+    near,
+    random_actions,
+    world,
+)
+from solutions.questions._symptoms import add_edge_symptoms
+
+Array = np.ndarray
+MOST_OPTIMAL_POLICIES = 9  # So that drawing among ties at random soon draws one twice running.
+DETOUR = deterministic([[2, 0], [1, 8]], [[0, 1], [1, 1]])
+# Each policy opens up the next, so there are more policies than states.
+LADDER = deterministic([[0, 4, 3, 2], [0, 1, 0.5, 10]], [[0, 0, 0, 1], [1, 0, 1, 1]])
+
+
+def legal_steps(R: Array, P: Array, gamma: float, policy: Array | None) -> tuple[list[Array], Array]:
+    """The actions that each policy of a right history may take, and the optimal ones."""
+    history = policy_iteration(R, P, gamma, policy)[2]
+    values = [policy_evaluation(R, P, gamma, each) for each in history]
+    greedy = [best_actions(_q_values(R, P, gamma, V)) for V in values]
+    for mask in greedy:
+        for s in np.flatnonzero(mask.sum(axis=1) > 1):
+            # Only copies of one sure move tie in any arithmetic, and lead to the same history.
+            moves = P[mask[s], s]
+            if np.ptp(R[s, mask[s]]) or np.ptp(moves, axis=0).any() or moves.max() < 1:
+                raise Fragile("rounding could break a tie, and there is more than one history")
+    if math.prod(greedy[-1].sum(axis=1).tolist()) > MOST_OPTIMAL_POLICIES:
+        raise Fragile("there are so many ties that drawing among them might never settle")
+    return [np.eye(R.shape[1], dtype=bool)[history[0]], *greedy[:-1]], greedy[-1]
+
+
+def history_of(steps: list[Array], optimal: Array) -> Steps:
+    # The last policy may be listed twice. With ties, any number of optimal ones may follow it.
+    return Steps(steps, optimal, spare=1000 if optimal.sum() > len(optimal) else 1)
+
+
+def expect(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    steps, optimal = legal_steps(R, P, gamma, policy)
+    return {
+        "V": near(policy_iteration(R, P, gamma, policy)[0]),
+        "policy": Choice(optimal),
+        "history": history_of(steps, optimal),
+        "ending": LastOf(1, 2, "the policy that it returns should be the last one in history"),
+    }
+
+
+question = Question(
+    "policy_iteration", expect, returns=["V", "policy", "history"], helpers=["policy_evaluation"]
+)
+ANSWER = ["V", "policy"]
+PATH = ["history", "ending"]
+
+
+def eventful(rng: Rng, family: str, states: int, actions: int, gamma: float) -> Case:
+    """A random world that takes three policies or more, and so tells methods apart."""
+    mdp = world(rng, family, states, actions)
+    if len(policy_iteration(mdp.R, mdp.P, gamma)[2]) < 3:
+        return eventful(rng, family, states, actions, gamma)
+    return Case(mdp, gamma=gamma)
+
+
+def corridor(n: int) -> MDP:
+    """Action 0 takes 1 and leaves. Only the last room pays more, and news of it moves slowly."""
+    rewards = [[1, 0]] * (n - 2) + [[1, 100], [0, -1]]
+    return deterministic(rewards, [[n - 1, min(s + 1, n - 1)] for s in range(n)])
+
+
+@question.row(judges=PATH)
+def rover_two_policies(rng: Rng) -> Cases:
+    """The rover needs only two of its 128 policies."""
+    yield Case(rover(), gamma=0.5)
+
+
+@question.row(judges=ANSWER)
+def optimal_policy(rng: Rng) -> Cases:
+    """It returns an optimal policy, and that policy's value."""
+    yield Case(DETOUR, gamma=0.5)
+    yield Case(DETOUR, gamma=0.2)
+    yield Case(loops([[1, 1.002, 0.5], [1.002, 1, 0.5]]), gamma=0.5)
+    yield eventful(rng, "dense", 3, 3, 0.6)
+    yield eventful(rng, "sparse", 8, 2, 0.5)
+
+
+@question.row(judges=PATH)
+def history(rng: Rng) -> Cases:
+    """The history lists each policy evaluated, and each is greedy for the one before."""
+    yield Case(DETOUR, gamma=0.5)
+    yield Case(LADDER, gamma=0.5)
+    yield eventful(rng, "sparse", 12, 3, 0.6)
+
+
+@question.row(judges=PATH)
+def starting_policy(rng: Rng) -> Cases:
+    """It starts from the policy that it is given, even an optimal one."""
+    yield Case(DETOUR, gamma=0.5, policy=np.array([1, 1]))
+    yield Case(DETOUR, gamma=0.5, policy=np.array([1, 0]))
+    # The first improvement here leaves the sum of the action indices as it was.
+    yield Case(loops([[2, 1], [1, 2]]), gamma=0.5, policy=np.array([1, 0]))
+
+
+@question.row(judges=[*ANSWER, "ending"])
+def ties(rng: Rng) -> Cases:
+    """It stops when actions tie."""
+    tied = deterministic([[1, 1], [0, 2]], [[1, 1], [1, 0]])
+    yield Case(tied, gamma=0.5)
+    yield Case(tied, gamma=0.5, policy=np.array([1, 1]))
+    yield Case(deterministic([[0, 0, 0], [1, 2, 2]], [[0, 0, 0], [0, 0, 0]]), gamma=0.5)
+
+
+@question.row(judges=ANSWER)
+def negative_values(rng: Rng) -> Cases:
+    """Values may be negative."""
+    yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5)
+    yield Case(world(rng, "negative", 4, 3, 50, 100), gamma=0.5)
+
+
+@question.row(judges=ANSWER)
+def edge_cases(rng: Rng) -> Cases:
+    """A discount of 0, and one action."""
+    yield Case(DETOUR, gamma=0.0)
+    yield Case(deterministic([[1], [2]], [[1], [0]]), gamma=0.5)
+
+
+@question.row(judges=ANSWER)
+def long_run(rng: Rng) -> Cases:
+    """It takes as many rounds as it needs, and is exact at a high discount."""
+    yield Case(corridor(30), gamma=0.9, patience=8)
+    yield Case(loops([[-100, -60]]), gamma=0.999, patience=10)
+
+
+@question.row(side_effects=True)
+def no_side_effects(rng: Rng) -> Cases:
+    """It leaves its arguments alone, and remembers nothing between calls."""
+    # Each differs from an earlier call in one argument, which a careless cache would miss.
+    R, P = DETOUR
+    yield Case(MDP(R + 1, P), gamma=0.5)
+    yield Case(MDP(R, P[::-1]), gamma=0.5)
+
+
+@question.row(hidden=True, judges=ANSWER)
+def hidden_optimal_policy(rng: Rng) -> Cases:
+    """An optimal policy and its value, on other worlds."""
+    yield eventful(rng, "dense", 4, 4, 0.6)
+    yield eventful(rng, "sparse", 7, 3, discount(rng))
+
+
+@question.row(hidden=True, judges=PATH)
+def hidden_history(rng: Rng) -> Cases:
+    """The history, on other worlds."""
+    yield eventful(rng, "deterministic", 10, 3, 0.6)
+
+
+@question.row(hidden=True, judges=PATH)
+def hidden_starting_policy(rng: Rng) -> Cases:
+    """A starting policy, on another world."""
+    yield Case(world(rng, "sparse", 6, 3), gamma=discount(rng), policy=random_actions(rng, 6, 3))
+
+
+@question.row(hidden=True, judges=ANSWER)
+def hidden_edge_cases(rng: Rng) -> Cases:
+    """Ties and negative values, on another world."""
+    yield Case(world(rng, "ties", 6, 2, -100, -1), gamma=discount(rng))
+
+
+@question.row(hidden=True, side_effects=True)
+def hidden_side_effects(rng: Rng) -> Cases:
+    """No side effects, on other worlds."""
+    yield Case(world(rng, "dense", 4, 4), gamma=discount(rng), policy=random_actions(rng, 4, 4))
+
+
+add_edge_symptoms(question)
+
+
+@question.symptom
+def stops_too_soon(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
+    """The history is right as far as it goes, but it ends while a state can still improve. Check
+    the stopping test, and any cap on the rounds."""
+    steps, optimal = legal_steps(R, P, gamma, policy)
+    # A long history is recognised at the usual caps only, which keeps the suite small.
+    ends = [k for k in range(1, len(steps)) if k <= 6 or k in (10, 11, 15, 16, 20, 21, 25, 26)]
+    short = [Steps(steps[:k], steps[k - 1], spare=1) for k in ends]
+    return {"history": AnyOf([*short]), "V": Not(expect(R, P, gamma, policy)["V"])} if ends else None
+
+
+@question.symptom
+def imprecise(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    """The policy is right, and V is near its value but not within 1e-6. The evaluation stops too
+    soon, or something rounds it."""
+    right = expect(R, P, gamma, policy)
+    V = policy_iteration(R, P, gamma, policy)[0]
+    roughly = Close(V, 0.01, 1e-3 if gamma < 0.99 else 0.99)
+    return {"policy": right["policy"], "V": roughly, "V.exact": Not(right["V"])}
+
+
+@question.symptom
+def wrong_values_returned(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    """The policies are right, but V is not the value of the last one."""
+    right = expect(R, P, gamma, policy)
+    return {"history": right["history"], "policy": right["policy"], "V": Not(right["V"])}
+
+
+@question.symptom
+def wrong_start(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    """The answer is right, but history doesn't begin with the starting policy: the one given, or
+    action 0 everywhere."""
+    right, start = expect(R, P, gamma, policy), legal_steps(R, P, gamma, policy)[0][0]
+    return {"V": right["V"], "history": Not(At(0, Choice(start)))}
+
+
+@question.symptom
+def wrong_history(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    """The answer is right, but history is not the path of policy iteration. Record each policy
+    that you evaluate; evaluate it fully; then make every state greedy at once."""
+    right = expect(R, P, gamma, policy)
+    return {"V": right["V"], "policy": right["policy"]}
+
+
+@question.symptom
+def given_policy(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
+    """It fails only when it is given a starting policy. An array has no single truth value, so
+    test it with `is None`, and work on a copy of it."""
+    return any_failure(policy is not None)
+
+
+@question.symptom
+def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
+    """It fails only where values are negative. Look for a best value so far that starts at 0."""
+    return any_failure((policy_iteration(R, P, gamma, policy)[0] < -TOLERANCE).any())
