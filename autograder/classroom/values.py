@@ -1,6 +1,7 @@
 """Numbers and times as people write them. An ambiguous one is a ValueError that gives the fix."""
 
 import re
+import unicodedata
 from datetime import datetime, time, timedelta
 
 from dateutil import parser
@@ -12,13 +13,14 @@ _UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes"}
 
 def parse_number(text: str) -> float:
     """A number that isn't negative, with a decimal point or a decimal comma."""
-    digits = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text.strip().removeprefix("+"))
+    digits = unicodedata.normalize("NFKC", text).strip().removeprefix("+")
+    digits = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", digits)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         whole, rest = re.split("[.,]", digits)
         raise ValueError(f"could be two numbers. Write {whole}{rest} or {whole}.{rest}0")
     if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", digits):
         digits = digits.replace(grouped[1], "")
-    if not re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", digits):
+    if not re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?", digits):
         raise ValueError("isn't a number of zero or more. Write it like 87.5")
     return float(digits.replace(",", "."))
 
@@ -52,7 +54,8 @@ def parse_time(text: str, default_clock: time | None = None) -> datetime:
         ) from error
     if one.year != other.year or str(one.year) not in text:
         raise ValueError(f"has no four-digit year. {_TIME_EXAMPLE}")
-    if one.date() != other.date() or not re.search(rf"(?<![\d:])0?{one.day}(?![\d:])", text):
+    # A weekday alone also gives a date, and both readings may agree on it.
+    if one.date() != other.date() or str(one.day) not in text.replace(str(one.year), "", 1):
         raise ValueError(f"could be more than one day. {_TIME_EXAMPLE}")
     if one.hour == other.hour:
         return one

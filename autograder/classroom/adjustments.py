@@ -1,0 +1,119 @@
+"""Reads the TA's CSV of extensions, overrides, comments and answers to "needs a human"."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from pathlib import Path
+from typing import Any, Literal
+
+from autograder.classroom.tables import Row, Table, letters, read_table
+from autograder.classroom.values import parse_duration, parse_number, parse_time
+
+Extension = timedelta | datetime | Literal["waive"]
+
+
+@dataclass(slots=True)
+class Adjustment:
+    id: str = ""
+    where: str = ""  # The file and line, for messages.
+    extension: Extension | None = None
+    submitted: datetime | None = None
+    score: float | None = None
+    comment: str | None = None
+    file: str | None = None
+    attempt: int | None = None
+    gradebook_id: str | None = None
+    same_as: str | None = None
+
+
+def _extension(text: str) -> Extension:
+    if text.lower() in ("waive", "waived"):
+        return "waive"
+    if re.fullmatch(r"\+?\d{1,3}([.,]\d*)?", text):
+        raise ValueError(f"has no unit. Write {text} days or {text} hours, or the new due date")
+    length = parse_duration(text)
+    return parse_time(text, default_clock=time.max) if length is None else length
+
+
+def _attempt(text: str) -> int:
+    number = parse_number(text)
+    if number < 1 or not number.is_integer():
+        raise ValueError("isn't an attempt's number. Write 1 for the first")
+    return int(number)
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "id": str,
+    "extension": _extension,
+    "due": _extension,
+    "submitted": parse_time,
+    "score": parse_number,
+    "comment": str,
+    "file": str,
+    "attempt": _attempt,
+    "gradebook_id": str,
+    "same_as": str,
+}
+_FOR_THE_TA = ("name", "note", "notes")
+_HEADINGS = {letters(name): name for name in (*_PARSERS, *_FOR_THE_TA)} | {"comments": "comment"}
+
+
+def read_adjustments(path: Path, max_score: float) -> list[Adjustment]:
+    table = read_table(
+        path,
+        lambda table: table.column("id") is not None,
+        f"has no `id` column. Begin it with a row of headings from: {', '.join(_PARSERS)}.",
+    )
+    columns = _columns(table)
+    adjustments = []
+    for row in table.rows:
+        adjustment = _adjustment(table, row, columns)
+        if adjustment.score is not None and adjustment.score > max_score:
+            raise table.error(row, f"the score is above the maximum. Give it out of {max_score:g}.")
+        adjustments.append(adjustment)
+    return adjustments
+
+
+def _columns(table: Table) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for index, heading in enumerate(table.headings):
+        name = _HEADINGS.get(letters(heading))
+        if not name and (heading or any(row.text(index) for row in table.rows)):
+            raise table.error(
+                table.header,
+                f"the column {heading!r} is unknown. Use {', '.join(_PARSERS)}, "
+                "or name and note for your own records.",
+            )
+        if name in columns:
+            raise table.error(table.header, f"two columns are named {heading!r}. Keep one.")
+        if name in _PARSERS:
+            columns[name] = index
+    return columns
+
+
+def _adjustment(table: Table, row: Row, columns: dict[str, int]) -> Adjustment:
+    values = {}
+    for name, index in columns.items():
+        if text := row.text(index):
+            try:
+                values[name] = _PARSERS[name](text)
+            except ValueError as error:
+                raise table.error(row, f"the {name} {text!r} {error}.") from error
+    if "id" not in values:
+        raise table.error(row, "the id is missing. Add it, or remove the row.")
+    if "due" in values:
+        if "extension" in values:
+            raise table.error(row, "there is both an extension and a due date. Keep one.")
+        values["extension"] = values.pop("due")
+    if "score" in values and table.dialect.delimiter == ",":
+        _refuse_split_number(table, row, columns["score"])
+    return Adjustment(where=f"{table.path}, line {row.line}", **values)
+
+
+def _refuse_split_number(table: Table, row: Row, score: int) -> None:
+    """An unquoted 87,5 would be a score of 87 and a comment of "5"."""
+    whole, rest = row.text(score), row.text(score + 1)
+    names_something = score + 1 in table.columns("id", "attempt", "gradebook_id", "same_as")
+    if whole.isdigit() and rest.isdigit() and not names_something:
+        raise table.error(row, f"the score may be {whole},{rest}. Write it as {whole}.{rest}.")
