@@ -36,3 +36,6 @@ class Student:
     comment: str = ""  # The TA's, from the adjustments.
     submission_hash: str = ""
     code: dict[str, str] = field(default_factory=dict)  # For the report; not in results.json.
+    submitted: str | None = None  # ISO 8601, from the LMS or the adjustments.
+    late_percent: float = 0.0  # What the late policy took off.
+    overridden: bool = False  # The score is the TA's.

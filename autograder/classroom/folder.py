@@ -1,0 +1,123 @@
+"""The output folder. It replaces or removes a file only if that is just as we wrote it."""
+
+import hashlib
+import json
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from autograder.judge.errors import InputError
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.state = path / ".homework"
+        # A line is a hash and a name. It is added before the file is written, so that an
+        # interruption leaves no file of ours unaccounted for.
+        self._ledger = self.state / "written.txt"
+        self._ours: set[str] = set()
+        self._current: dict[str, str] = {}
+        with suppress(OSError):
+            self._ours = set(self._ledger.read_text("utf-8", "replace").split("\n")) - {""}
+
+    def hidden_from(self, download: Path) -> list[Path]:
+        """What to leave out of the download if this folder lies inside it."""
+        root, inner = download.resolve(), self.path.resolve()
+        if not inner.is_relative_to(root):
+            return []
+        if inner == root or (inner.is_dir() and not self.state.is_dir() and any(inner.iterdir())):
+            raise InputError(f"{self.path} is among the submissions. Choose a new folder as --out.")
+        # The folders that were made only to hold it are no students either.
+        while inner.parent != root and set(inner.parent.glob("*")) <= {inner}:
+            inner = inner.parent
+        return [inner]
+
+    def prepare(self, names: Collection[str], inputs: Iterable[Path]) -> None:
+        """Refuses now, before any grading, if these files couldn't be written."""
+        root = self.path.resolve()
+        targets = {root / name for name in names}
+        targets |= {target.parent for target in targets} - {root}
+        for path in inputs:
+            if path.resolve() in targets:
+                raise InputError(
+                    f"{path} is an input, and the outputs would be written over it. "
+                    "Move it, or choose another --out."
+                )
+        for name in names:
+            self._require_ours(name)
+        for folder in {self.state} | {(self.path / name).parent for name in names}:
+            folder.mkdir(parents=True, exist_ok=True)
+        self._ledger.touch()
+
+    def write(self, name: str, content: bytes) -> None:
+        line = self._current[name] = _line(name, content)
+        if self._require_ours(name) != line:
+            with self._ledger.open("a", encoding="utf-8") as ledger:
+                ledger.write(f"\n{line}")
+            self.replace(self.path / name, content)
+
+    def remove_stale(self) -> list[str]:
+        """Removes what earlier runs wrote and this one didn't, and gives those names."""
+        removed = []
+        for name in sorted({line.partition(" ")[2] for line in self._ours} - set(self._current)):
+            if self._found(name) in self._ours:
+                (self.path / name).unlink()
+                removed.append(name)
+        self.replace(self._ledger, "\n".join(self._current.values()).encode())
+        return removed
+
+    def replace(self, target: Path, content: bytes) -> None:
+        partial = self.state / f"partial-{os.getpid()}"
+        try:
+            partial.write_bytes(content)
+            partial.replace(target)
+        except BaseException:
+            partial.unlink(missing_ok=True)
+            raise
+
+    def remember_adjustments(self, path: Path, title: str) -> None:
+        if path != self._adjustments_copy:
+            self.replace(self._adjustments_copy, path.read_bytes())
+            origin = json.dumps({"path": str(path.resolve()), "title": title})
+            self.replace(self.state / "adjustments.json", origin.encode())
+
+    def remembered_adjustments(self, title: str) -> Path | None:
+        """The file that was last passed, as it is now; or our copy, if it is gone."""
+        try:
+            origin = json.loads((self.state / "adjustments.json").read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        if origin["title"] != title:
+            raise InputError(
+                f"{self.path} holds the adjustments of {origin['title']!r}. Choose another --out, "
+                "or pass --adjustments if they apply to this homework too."
+            )
+        path = Path(origin["path"])
+        return path if path.is_file() else self._adjustments_copy
+
+    @property
+    def _adjustments_copy(self) -> Path:
+        return self.state / "adjustments.csv"
+
+    def _found(self, name: str) -> str | None:
+        """The ledger's line for what is there now, or None if nothing is."""
+        path = self.path / name
+        if not os.path.lexists(path):
+            return None
+        return _line(name, path.read_bytes()) if path.is_file() and not path.is_symlink() else ""
+
+    def _require_ours(self, name: str) -> str | None:
+        found = self._found(name)
+        if found is not None and found not in self._ours:
+            raise InputError(
+                f"{self.path / name} wasn't written by this command, or has been edited since, so "
+                "it is left alone. Move it away, or choose another --out. To change a grade for "
+                "good, use --adjustments."
+            )
+        return found
+
+
+def _line(name: str, content: bytes) -> str:
+    return f"{hashlib.sha256(content).hexdigest()} {name}"

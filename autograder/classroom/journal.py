@@ -1,0 +1,53 @@
+"""Results kept as they arrive, so that a second run grades only what is new or changed."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import fields
+from operator import attrgetter
+
+from autograder.classroom.folder import OutputFolder
+from autograder.classroom.results import Graded
+from autograder.judge.verdicts import Verdict
+
+_verdict_fields = attrgetter(*(field.name for field in fields(Verdict)))
+
+
+class Journal:
+    """One line a result: its key, a tab, and JSON."""
+
+    def __init__(self, folder: OutputFolder, suite_hash: str) -> None:
+        self._folder = folder
+        self._path = folder.state / "journal.txt"
+        self._suite_hash = suite_hash
+        self._lines = {key: line for key, line in self._read() if key.startswith(suite_hash)}
+
+    def key(self, submission_hash: str, choice: str | None) -> str:
+        return f"{self._suite_hash} {submission_hash} {json.dumps(choice)}"
+
+    def take(self, key: str) -> Graded | None:
+        """An earlier run's result. A line that an interruption cut short is as good as none."""
+        try:
+            record = json.loads(self._lines.pop(key).partition(b"\t")[2])
+            return Graded(**record | {"rows": [Verdict(*row) for row in record["rows"]]})
+        except (LookupError, ValueError, TypeError):
+            return None
+
+    def add(self, key: str, graded: Graded) -> None:
+        if graded.status != "error":  # The grader's own fault may not happen again.
+            record = {field.name: getattr(graded, field.name) for field in fields(graded)}
+            record["rows"] = list(map(_verdict_fields, graded.rows))
+            with self._path.open("ab") as file:
+                # Each line begins with its line end, so that it never continues a cut one.
+                file.write(f"\n{key}\t{json.dumps(record)}".encode())
+
+    def keep_only(self, keys: Collection[str]) -> None:
+        """Forgets the work that has been replaced, and the results of other rubrics."""
+        self._lines.clear()
+        kept = b"".join(line for key, line in self._read() if key in keys)
+        self._folder.replace(self._path, kept)
+
+    def _read(self) -> Iterator[tuple[str, bytes]]:
+        with suppress(FileNotFoundError), self._path.open("rb") as lines:
+            for line in lines:
+                yield line.partition(b"\t")[0].decode(errors="replace"), line
