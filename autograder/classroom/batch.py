@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from autograder.classroom.files import digest, read_nodes
-from autograder.classroom.journal import Journal
+from autograder.classroom.journal import Journal, verdict_fields
 from autograder.classroom.results import Graded
 from autograder.classroom.roster import Entry
 from autograder.classroom.workers import Job
 from autograder.judge.errors import NeedsHuman
+from autograder.judge.verdicts import Verdict
 
 Progress = Callable[[int, int], None]
 
@@ -25,6 +26,7 @@ class Batch:
         self._unread: dict[str, Graded] = {}  # By id.
         self._earlier: set[str] = set()
         self._waiting: Counter[str] = Counter()
+        self._verdicts: dict[object, Verdict] = {}
 
     def jobs(self) -> Iterator[Job]:
         self._advance(0)
@@ -39,7 +41,7 @@ class Batch:
             key = self.journal.key(submission_hash, entry.adjustment.file)
             self._keys[entry.id] = key, submission_hash
             if earlier := self.journal.take(key):
-                self.results[key] = earlier
+                self._keep(key, earlier)
                 self._earlier.add(key)
             if key in self.results:
                 self.reused += key in self._earlier
@@ -50,7 +52,7 @@ class Batch:
                     yield Job(key, files, entry.adjustment.file)
 
     def record(self, key: str, graded: Graded) -> None:
-        self.results[key] = graded
+        self._keep(key, graded)
         self.journal.add(key, graded)
         self._advance(self._waiting.pop(key))
 
@@ -60,6 +62,11 @@ class Batch:
             return self._unread[entry.id], ""
         key, submission_hash = self._keys[entry.id]
         return self.results[key], submission_hash
+
+    def _keep(self, key: str, graded: Graded) -> None:
+        # Most verdicts recur across a class, and one copy of each saves most of the memory.
+        graded.rows = [self._verdicts.setdefault(verdict_fields(row), row) for row in graded.rows]
+        self.results[key] = graded
 
     def _advance(self, count: int) -> None:
         self._done += count

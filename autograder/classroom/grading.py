@@ -101,7 +101,7 @@ def _fill(
 ) -> Transfer:
     pairs = list(zip(roster, students, strict=True))
     earned = {
-        person: student.score / student.max_score
+        person: student.score / (student.max_score or 1)
         for entry, student in pairs
         if student.score is not None
         for person in entry.people

@@ -10,7 +10,7 @@ from autograder.classroom.folder import OutputFolder
 from autograder.classroom.results import Graded
 from autograder.judge.verdicts import Verdict
 
-_verdict_fields = attrgetter(*(field.name for field in fields(Verdict)))
+verdict_fields = attrgetter(*(field.name for field in fields(Verdict)))
 
 
 class Journal:
@@ -36,7 +36,7 @@ class Journal:
     def add(self, key: str, graded: Graded) -> None:
         if graded.status != "error":  # The grader's own fault may not happen again.
             record = {field.name: getattr(graded, field.name) for field in fields(graded)}
-            record["rows"] = list(map(_verdict_fields, graded.rows))
+            record["rows"] = list(map(verdict_fields, graded.rows))
             with self._path.open("ab") as file:
                 # Each line begins with its line end, so that it never continues a cut one.
                 file.write(f"\n{key}\t{json.dumps(record)}".encode())
