@@ -36,14 +36,14 @@ class Arguments:
         described = [f"{name}={show(_as_data(value), 12)}" for name, value in case.named.items()]
         self.label = ", ".join([*map(repr, case.bundles), *described])
 
-    def fresh(self) -> list[Any]:
-        """Every argument, defaults too, for course code that may change them."""
+    def fresh(self, *, sent: bool = False) -> list[Any]:
+        """Copies of every argument, or of those that a student is sent, for code to change."""
         names: dict[str, Any] = {"np": np}
         for package in self.packages:
             names |= vars(sys.modules.get(package) or importlib.import_module(package))
         return [
             eval(value.expression, names) if isinstance(value, Code) else copy.deepcopy(value)
-            for value in self.all
+            for value in (self.sent if sent else self.all)
         ]
 
 

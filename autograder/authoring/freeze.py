@@ -24,7 +24,7 @@ from autograder.judge.errors import InputError
 from autograder.judge.matchers import Close, Equal, Matcher, Raises, Satisfies
 from autograder.judge.session import Outcome
 from autograder.judge.source import module_name
-from autograder.judge.suite import Aspects, FrozenCase, Row, Suite, Task
+from autograder.judge.suite import Aspects, Evidence, FrozenCase, Row, Suite, Task, pack
 from autograder.judge.values import as_lists
 
 REDRAWS = 300
@@ -106,7 +106,7 @@ class Freezer:
                 advice = suggestion(unknown[0], case.expected)
                 raise InputError(f"{place} judges {unknown[0]}, which isn't expected. {advice}")
         for arguments, case in drawn:
-            self.add_evidence(arguments, case)
+            case.packed_evidence = pack(self.evidence(arguments, case))
         title, cases = sentence(spec.draw).rstrip("."), [case for _, case in drawn]
         hidden = spec.hidden or not self.ships(checks_of(cases), place)
         return Row(spec.name, title, points, hidden, spec.judges, spec.side_effects, cases)
@@ -159,18 +159,20 @@ class Freezer:
             raise InputError(f"{self.question.place}: {problem}.")
         return aspects
 
-    def add_evidence(self, arguments: Arguments, case: FrozenCase) -> None:
+    def evidence(self, arguments: Arguments, case: FrozenCase) -> Evidence:
+        evidence = Evidence({}, {})
         for symptom in self.question.symptoms:
             if signs := symptom(*arguments.fresh()):
-                case.symptoms[symptom.__name__] = self.aspects(signs)
+                evidence.symptoms[symptom.__name__] = self.aspects(signs)
         right, lines = mistakes.run_counted(self.reference, arguments.fresh(), mistakes.LONG)
         # Any longer, and the mistake is taken to loop for ever.
         most = min(2_000 + 30 * lines, 5 * mistakes.LONG)
         for name, wrong in self.mistakes.items():
-            outcome = right and mistakes.run_counted(wrong, arguments.fresh(), most)[0]
+            outcome = right and mistakes.run_counted(wrong, arguments.fresh(sent=True), most)[0]
             marks = outcome and mistakes.fingerprint(self.call(arguments, case, outcome))
             if marks != {}:
-                case.mistakes[name] = marks
+                evidence.mistakes[name] = marks
+        return evidence
 
     def call(self, arguments: Arguments, case: FrozenCase, outcome: Outcome) -> Call:
         call = Call(self.blank, case, outcome)
@@ -178,7 +180,7 @@ class Freezer:
             if isinstance(matcher, Satisfies) and not outcome.accident and not call.misshapen:
                 module, name = matcher.check.split(":")
                 check = getattr(importlib.import_module(module), name)
-                given = [outcome.value, *arguments.fresh()[: len(arguments.sent)]]
+                given = [outcome.value, *arguments.fresh(sent=True)]
                 answer, _ = mistakes.run_counted(check, given, 100 * mistakes.LONG)
                 call.checked = answer.value if answer and not answer.accident else "unusable"
         return call

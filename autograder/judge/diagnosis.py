@@ -96,7 +96,7 @@ class Diagnosis:
         return by_accident or self.symptom
 
     def known_mistake(self) -> Fit | None:
-        variants = {name for call in self.failed for name in call.case.mistakes}
+        variants = {name for call in self.failed for name in call.case.evidence.mistakes}
         fits = [fit for fit in map(self.fit, sorted(variants)) if fit.convincing]
         best = min((fit.against for fit in fits), default=0)
         leaders = [fit for fit in fits if fit.against == best]
@@ -107,7 +107,7 @@ class Diagnosis:
     def fit(self, variant: str) -> Fit:
         fit = Fit(variant.partition("__")[0], set())
         for call in self.calls:
-            wrong = call.case.mistakes.get(variant, {})
+            wrong = call.case.evidence.mistakes.get(variant, {})
             if wrong is None:  # Too slow to run here, so no evidence either way.
                 fit.explained.add(call.case.retry)
             elif not wrong or not call.first_wrong:
@@ -126,7 +126,7 @@ class Diagnosis:
 
     def symptoms(self) -> Iterator[str]:
         """Descriptions that hold for every failure, the course's own first."""
-        for name in self.failed[0].case.symptoms:
+        for name in self.failed[0].case.evidence.symptoms:
             if all(_shows(call, name) for call in self.failed) and self.is_specific(name):
                 yield name
         if any(call.outcome.accident or call.misshapen for call in self.failed):
@@ -149,13 +149,13 @@ class Diagnosis:
         marked = [
             call
             for call in self.calls
-            if any(isinstance(m, Anything) for m in call.case.symptoms.get(name, {}).values())
+            if any(isinstance(m, Anything) for m in call.case.evidence.symptoms.get(name, {}).values())
         ]
         return all(call.first_wrong for call in marked) and len(marked) < len(self.calls)
 
 
 def _shows(call: Call, symptom: str) -> bool:
-    signs = call.case.symptoms.get(symptom)
+    signs = call.case.evidence.symptoms.get(symptom)
     return bool(signs) and all(call.fits(*sign) for sign in (signs or {}).items())
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from autograder.judge.suite import Suite
 
 SUITE_FILE = Path("autograder", "public.json")
+KERNEL = "this notebook"
 Reader = Callable[["Suite"], Program]
 
 
@@ -47,7 +48,9 @@ class Checked:
         tasks = [t for t in suite.tasks if question in (None, t.question) or t.function in helpers]
         marks = judge(replace(suite, tasks=tasks), program, spawn)
         rows = [row for row in marks.rows if question in (None, row.question)]
-        self.marks: Marks = replace(marks, rows=rows)
+        # A kernel's history is full of old slips, which matter only if a row fails.
+        quiet = program.file == KERNEL and all(row.passed for row in rows)
+        self.marks: Marks = replace(marks, rows=rows, notes=[] if quiet else marks.notes)
         self.withheld = total(p for name, p in suite.withheld.items() if question in (None, name))
         self.imports = suite.imports
         if program.file.endswith(".py") and Path(program.file).stem.isidentifier():
@@ -56,6 +59,11 @@ class Checked:
     @property
     def passed(self) -> bool:
         return all(row.passed for row in self.marks.rows)
+
+    def failure(self, question: str, name: str) -> str | None:
+        """What is wrong in one row, if anything."""
+        (row,) = (row for row in self.marks.rows if (row.question, row.name) == (question, name))
+        return None if row.passed else "\n".join([f"{row.title}.", row.message, *self.marks.notes])
 
     def __repr__(self) -> str:
         from autograder.judge.wording import check_text
@@ -77,18 +85,23 @@ def check(folder: Path, question: str | None = None, read: Reader | None = None)
         return Checked(suite, read(suite) if read else in_folder(folder, suite), spawn, question)
 
 
+def _own_files(folder: Path) -> dict[str, bytes]:
+    from autograder.judge.finding import MAX_DATA
+
+    paths = (path for pattern in ("[!.]*", "[!.]*/*") for path in folder.glob(pattern))
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in paths
+        if path.suffix not in ("", ".pyc", ".html", ".pdf", ".zip") and path.is_file()
+        if path.suffix == ".ipynb" or path.stat().st_size <= MAX_DATA
+    }
+
+
 def in_folder(folder: Path, suite: "Suite") -> Program:
     """The script, or the notebook if the work is there."""
-    from autograder.judge.finding import MAX_DATA, find_program
+    from autograder.judge.finding import find_program
 
-    names = [f"{suite.module}.py", f"{suite.module}.ipynb"]
-    own = [path for pattern in ("[!.]*", "[!.]*/*") for path in folder.glob(pattern)]
-    files = {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in own
-        if path.suffix not in ("", ".pyc", ".html", ".pdf", ".zip") and path.is_file()
-        if path.stat().st_size <= MAX_DATA or path.name in names
-    }
+    files, names = _own_files(folder), [f"{suite.module}.py", f"{suite.module}.ipynb"]
     main = {name: files[name] for name in names if name in files}
     if not main:
         raise InputError(f"There is no {names[0]} in {folder}. Keep your work under that name.")
@@ -102,17 +115,20 @@ def in_folder(folder: Path, suite: "Suite") -> Program:
     return find_program(files, suite, chosen)
 
 
-def in_kernel(namespace: dict[str, Any], folder: Path, suite: "Suite") -> Program:
+def in_kernel(folder: Path, suite: "Suite") -> Program:
     """The cells that a notebook's kernel has run. As in the kernel, the last definition counts."""
     from autograder.judge.finding import find_program
 
-    history = namespace["get_ipython"]().history_manager.input_hist_raw
-    latest = {text: number for number, text in enumerate(history) if "otter" not in text[:20]}
-    cells = [Cell(f"In [{n}]", text) for text, n in sorted(latest.items(), key=lambda run: run[1])]
-    files = {path.name: path.read_bytes() for path in folder.glob("*.py")}
-    files["notebook.txt"] = "\n".join(cell.text for cell in cells).encode()
-    program = find_program(files, suite, "notebook.txt")
-    return replace(program, file="this notebook", modules=program.modules | {program.main: cells})
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if not shell:
+        return in_folder(folder, suite)
+    history = list(enumerate(shell.history_manager.input_hist_raw))
+    # A cell that was run many times is needed only where it came first, and last.
+    runs = {n for order in (history, history[::-1]) for n in {t: n for n, t in order}.values()}
+    cells = [Cell(f"In [{n}]", text) for n, text in history if n in runs]
+    files = _own_files(folder) | {KERNEL: "\n".join(cell.text for cell in cells).encode()}
+    program = find_program(files, suite, KERNEL)
+    return replace(program, modules=program.modules | {program.main: cells})
 
 
 def main(folder: Path, arguments: list[str]) -> int:

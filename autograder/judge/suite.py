@@ -28,6 +28,16 @@ class Code:
 
 
 @dataclass
+class Evidence:
+    """How known causes show on one case."""
+
+    # The first aspect that each mistake gets wrong here, and how. A mistake that is right here is
+    # left out, and one whose result isn't known maps to None.
+    mistakes: dict[str, Aspects | None]
+    symptoms: dict[str, Aspects]
+
+
+@dataclass
 class FrozenCase:
     label: str
     retry: str  # A line that makes the same call.
@@ -35,10 +45,12 @@ class FrozenCase:
     expected: Aspects
     patience: float = 1.0  # Its time limit, as a multiple of the usual one.
     yardstick: str | None = None  # If set, `patience` multiplies this function's time instead.
-    # The first aspect that each known mistake gets wrong here, and how. A mistake that is right
-    # here is left out, and one whose result isn't known maps to None.
-    mistakes: dict[str, Aspects | None] = field(default_factory=dict)
-    symptoms: dict[str, Aspects] = field(default_factory=dict)
+    packed_evidence: str = ""  # Most of a suite's bulk, and read only after a failure.
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        evidence: Evidence = unpack(self.packed_evidence)
+        return evidence
 
 
 @dataclass
@@ -100,16 +112,29 @@ class Suite:
         return "; ".join(["import numpy as np", *(f"from {name} import *" for name in names)])
 
     def dumps(self) -> str:
-        return json.dumps(_tagged(self), separators=(",", ":"))
+        return pack(self)
+
+    @staticmethod
+    def loads(text: bytes) -> "Suite":
+        suite: Suite = unpack(text)
+        return suite
 
     @staticmethod
     def load(path: Path) -> "Suite":
-        suite: Suite = json.loads(path.read_bytes(), object_hook=_untagged)
-        return suite
+        return Suite.loads(path.read_bytes())
+
+
+def pack(value: Any) -> str:
+    return json.dumps(_tagged(value), separators=(",", ":"))
+
+
+def unpack(text: str | bytes) -> Any:
+    return json.loads(text, object_hook=_untagged)
 
 
 _CLASSES = {
-    cls.__name__: cls for cls in (Code, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__())
+    cls.__name__: cls
+    for cls in (Code, Evidence, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__())
 }
 
 

@@ -104,6 +104,10 @@ def rows_text(rows: list[Verdict]) -> str:
     return "\n".join(lines)
 
 
+def only_public(withheld: float) -> str:
+    return f"Only the public rows ran. {withheld:g} more points are in hidden rows."
+
+
 def check_text(marks: Marks, withheld: float, imports: str) -> str:
     """The whole of a local check."""
     blocks = [f"Checking {printable(marks.file)}", *(f"Note: {note}" for note in marks.notes)]
@@ -116,7 +120,7 @@ def check_text(marks: Marks, withheld: float, imports: str) -> str:
             blocks.append(rows_text(rows))
     closing = [f"Public rows: {marks.score:g}/{marks.max_score:g}."]
     if withheld:
-        closing.append(f"Only the public rows ran. {withheld:g} more points are graded by staff.")
+        closing.append(only_public(withheld))
     if any("Try it:" in row.message for row in marks.rows):
         closing.append(f'Before a "Try it" line, run:  {imports}')
     return "\n\n".join([*blocks, "\n".join(closing)])

@@ -199,6 +199,21 @@ def imprecise(R, P, gamma, policy):
     return _right(R, P, gamma, policy).round(4)
 
 
+def single_precision(R, P, gamma, policy):
+    """Some array holds float32, which is too coarse for large values."""
+    R_pi, P_pi = _process(R, P, policy)
+    return np.linalg.solve((np.eye(len(R)) - gamma * P_pi).astype(np.float32), R_pi)
+
+
+def single_precision__discount(R, P, gamma, policy):
+    return _right(R, P, float(np.float32(gamma)), policy)
+
+
+def absorbing_as_terminal__under_policy(R, P, gamma, policy):
+    R_pi, P_pi = _process(R, P, policy)
+    return np.linalg.solve(np.eye(len(R)) - gamma * P_pi, R_pi * (np.diag(P_pi) < 1))
+
+
 def never_negative(R, P, gamma, policy):
     return np.maximum(_right(R, P, gamma, policy), 0)
 

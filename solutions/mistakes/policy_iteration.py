@@ -40,20 +40,42 @@ def _evaluating_with(discount):
 
 
 _IN_IMPROVEMENT = [
-    "missing_discount",
-    "fixed_discount",
     "no_future",
     "transposed_transitions",
     "likeliest_successor",
     "unweighted_successors",
-    "mean_of_successors",
     "last_successor_only",
-    "reward_per_successor",
 ]
 globals().update(_backups.each_as(_improving_with, _IN_IMPROVEMENT))
 
 
-def fixed_discount__in_evaluation(*arguments):
+def _improving_at(discount):
+    return _improving_with(lambda R, P, gamma, V: _q(R, P, discount, V))
+
+
+def improvement_omits_discount(*arguments):
+    """The evaluation uses gamma, but the improvement doesn't. Check that gamma reaches it, rather
+    than no discount or a default one."""
+    return _improving_at(1)(*arguments)
+
+
+def improvement_omits_discount__90(*arguments):
+    return _improving_at(0.9)(*arguments)
+
+
+def improvement_omits_discount__95(*arguments):
+    return _improving_at(0.95)(*arguments)
+
+
+def improvement_misweighs_reward(*arguments):
+    """In the improvement, the reward weighs too much beside the future. Add it once, and add up the
+    weighted next values without averaging them."""
+    return _iterate(*arguments, backup=_backups.reward_per_successor)
+
+
+def fixed_discount(*arguments):
+    """A fixed discount is used in place of gamma. Check that gamma reaches every helper, rather
+    than a default value."""
     return _iterate(*arguments, evaluate=_evaluating_with(0.9))
 
 
@@ -180,9 +202,7 @@ def stops_too_soon(*arguments):
     return _iterate(*arguments, done=lambda new, old, h: (new == old).all() or len(h) == 20)
 
 
-def switches_on_ties(*arguments):
-    """It never ends when actions tie: it keeps moving to another action that is just as good."""
-
+def endless_loop(*arguments):
     def improve(Q, old):
         others = Q.copy()
         others[np.arange(len(Q)), old] = -np.inf
@@ -259,11 +279,6 @@ def earlier_values_returned(R, P, gamma, policy=None):
     """V belongs to an earlier policy than the one returned."""
     _, policy, history = _right(R, P, gamma, policy)
     return _evaluate(R, P, gamma, history[-2:][0]), policy, history
-
-
-def earlier_values_returned__first(R, P, gamma, policy=None):
-    _, policy, history = _right(R, P, gamma, policy)
-    return _evaluate(R, P, gamma, history[0]), policy, history
 
 
 def earlier_policy_returned(*arguments):

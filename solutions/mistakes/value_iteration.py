@@ -382,6 +382,10 @@ def policy_omits_discount(*arguments):
     return _with_policy(arguments, lambda R, P, gamma, V: _q(R, P, 1, V).argmax(axis=1))
 
 
+def policy_omits_discount__90(*arguments):
+    return _with_policy(arguments, lambda R, P, gamma, V: _q(R, P, 0.9, V).argmax(axis=1))
+
+
 def policy_omits_future(*arguments):
     """The policy takes the best immediate reward. It should look ahead with the final values."""
     return _with_policy(arguments, lambda R, P, gamma, V: R.argmax(axis=1))

@@ -128,8 +128,8 @@ def hidden_side_effects(rng: Rng) -> Cases:
 
 @question.symptom
 def stops_too_soon(R: Array, P: Array, gamma: float, policy: Array) -> Between | None:
-    """The values are on their way to the right ones, but not there yet. Either a cap on the number
-    of sweeps ends the loop, or its test is too slack for this discount."""
+    """The values fall short of the right ones. If you iterate, a cap on the sweeps ends the loop
+    too soon, or its test is too slack for this discount. If not, something rounds them."""
     V = policy_evaluation(R, P, gamma, policy)
     if gamma >= 0.9:  # Iteration from zero only rises here, and has far to go.
         return Between(V * (1 - gamma**10), V + TOLERANCE)
@@ -151,6 +151,13 @@ def probabilities_mishandled(R: Array, P: Array, gamma: float, policy: Array) ->
     """It is right for action indices, and wrong for probabilities. There, both the reward and the
     transitions are averages over the actions."""
     return any_failure(policy.ndim == 2)
+
+
+@question.symptom
+def one_column_policy(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
+    """It fails only for probabilities of shape (S, 1). Tell the two kinds of policy apart by their
+    number of dimensions, not by their size."""
+    return any_failure(policy.shape[1:] == (1,))
 
 
 @question.symptom

@@ -1,0 +1,1 @@
+"""What goes to students and to Gradescope. The only package that imports Otter."""

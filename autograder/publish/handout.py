@@ -1,0 +1,101 @@
+"""The handout, put together from `assignment/` for the questions that are set.
+
+`assignment/handout.md` is the frame, and `assignment/questions/NAME.md` is a question's section.
+A code block marked `python setup` or `python figure` is a cell in the notebook. A figure's caption
+is the paragraph before it, and its last line gives a Matplotlib figure.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from autograder.authoring.course import Course
+from autograder.authoring.public import rows_of
+from autograder.authoring.stubs import stubs_of
+from autograder.judge.errors import InputError
+from autograder.judge.suite import Suite
+from autograder.judge.verdicts import total
+
+QUESTIONS, POINTS = "<!-- questions -->", "<!-- points -->"
+CELL = re.compile(r"^```python (setup|figure)\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
+
+
+@dataclass
+class Block:
+    kind: Literal["text", "setup", "stub", "check", "figure"]
+    text: str
+    caption: str = ""
+
+
+def handout(course: Course, suite: Suite) -> list[Block]:
+    frame = _read(course, "assignment/handout.md").replace(POINTS, _points(suite))
+    before, _, after = frame.partition(QUESTIONS)
+    blocks = [Block("text", f"# {suite.title}"), *_blocks(before)]
+    for question in suite.questions:
+        blocks += _section(course, suite, question)
+    reference = ast.parse(suite.staff[suite.reference]).body
+    unset = {n.name for n in reference if isinstance(n, ast.FunctionDef)} - {*suite.functions}
+    return [
+        block
+        for block in (*blocks, *_blocks(after))
+        # A picture is drawn with the student's own functions, so they must all be set.
+        if block.kind != "figure" or not unset.intersection(re.findall(r"(\w+)\(", block.text))
+    ]
+
+
+def _read(course: Course, name: str, default: str = "") -> str:
+    path = course.root / name
+    try:
+        return path.read_text(encoding="utf-8-sig") if path.exists() else default
+    except UnicodeDecodeError:
+        raise InputError(f"{name} isn't UTF-8. Save it again in that encoding.") from None
+
+
+def _blocks(markdown: str) -> Iterator[Block]:
+    pieces = iter(CELL.split(markdown))
+    for text in pieces:
+        kind, code, caption = next(pieces, None), next(pieces, ""), ""
+        if kind == "figure":
+            text, _, caption = text.strip().rpartition("\n\n")
+        if text.strip():
+            yield Block("text", text.strip())
+        if kind:
+            yield Block("figure" if kind == "figure" else "setup", code, caption)
+
+
+def _section(course: Course, suite: Suite, question: str) -> list[Block]:
+    blocks = list(_blocks(_read(course, f"assignment/questions/{question}.md", f"## {question}")))
+    stubs, rows = stubs_of(suite).functions, rows_of(suite, question)
+    tasks = [task for task in suite.tasks if task.question == question]
+    work = [Block("stub", stubs[task.function]) for task in tasks]
+    unchecked = [task.function for task in tasks if all(row.hidden for row in task.rows)]
+    if unchecked:
+        names = ", ".join(f"`{name}`" for name in unchecked)
+        work.append(Block("text", f"There is **no local check** for {names}: only staff run those rows."))
+    if any(not row.hidden for row in rows):
+        work.append(Block("check", question))
+    figures = [block for block in blocks if block.kind == "figure"]
+    return [*(block for block in blocks if block.kind != "figure"), *work, *figures]
+
+
+def _points(suite: Suite) -> str:
+    lines = ["| Question | Row | Points | Local check |", "| --- | --- | --: | --- |"]
+    for question in suite.questions:
+        for row in rows_of(suite, question):
+            title, local = row.title.replace("|", r"\|"), "no" if row.hidden else "yes"
+            lines.append(f"| `{question}` | {title} | {row.points:g} | {local} |")
+    public = total(row.points for task in suite.tasks for row in task.rows if not row.hidden)
+    lines.append(f"| **Total** | | **{suite.max_score:g}** | **{public:g}** |")
+    return "\n".join(lines)
+
+
+def as_markdown(block: Block) -> str:
+    if block.kind == "check":
+        return f"Check it with `python check.py {block.text}`."
+    return block.text if block.kind == "text" else f"{block.caption}\n\n```python\n{block.text}\n```".strip()
+
+
+def markdown(blocks: list[Block]) -> str:
+    return "\n\n".join(map(as_markdown, blocks)) + "\n"

@@ -1,0 +1,86 @@
+"""Making sure that `student.zip` holds no solver, no hidden case and no seed."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+
+from autograder.authoring.course import Course
+from autograder.judge.local import SUITE_FILE
+from autograder.judge.source import Cell, statements
+from autograder.judge.suite import Suite
+
+TELLING_LENGTH = 24  # A shorter line of code could be anyone's.
+
+
+def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str]:
+    public = Suite.loads(files[SUITE_FILE.as_posix()])
+    if any(row.hidden for task in public.tasks for row in task.rows):
+        yield f"{SUITE_FILE} holds a hidden row"
+    texts = {name: _text(name, content) for name, content in files.items()}
+    texts |= {f"{SUITE_FILE} ({name})": text for name, text in public.staff.items()}
+    shown = " ".join(c.retry for task in public.tasks for row in task.rows for c in row.cases)
+    # A hidden case that the seed shapes has a call of its own. A short one could match by chance.
+    hidden = {
+        case.retry
+        for task in suite.tasks
+        for row in task.rows
+        for case in row.cases
+        if row.hidden and case.retry not in shown and case.arguments
+    }
+    answers = {suite.reference: suite.staff[suite.reference]} | course.under("solutions/alternatives")
+    solvers = [function for source in answers.values() for function in _functions(source)]
+    shapes = {_shape(solver): solver.name for solver in solvers if _telling_lines(solver)}
+    lines = [(solver.name, _telling_lines(solver)) for solver in solvers]
+    for name, text in texts.items():
+        if course.seed in text:
+            yield f"{name} holds the hidden cases' seed"
+        if any(call in text for call in hidden):
+            yield f"{name} holds a hidden case"
+        if name.startswith("autograder/judge/") or name == SUITE_FILE.as_posix():
+            continue
+        if re.search(r"^\s*(from|import) solutions\b", text, re.MULTILINE):
+            yield f"{name} imports from solutions/"
+        own = _functions(text) if ".py" in name or ".ipynb" in name else []
+        copied = {shapes.get(_shape(function), "") for function in own}
+        copied |= {f.name for f in own if f.name in suite.functions and not _is_stub(f)}
+        squeezed = _squeeze(text)
+        for solver, telling in lines:
+            if len(telling) > 1 and sum(line in squeezed for line in telling) > len(telling) / 2:
+                copied.add(solver)
+        yield from (f"{name} holds a solution of {solver}" for solver in sorted(copied) if solver)
+
+
+def _text(name: str, content: bytes) -> str:
+    text = content.decode(errors="replace")
+    if not name.endswith(".ipynb"):
+        return text
+    return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+
+
+def _functions(source: str) -> list[ast.FunctionDef]:
+    trees = [each for each in statements(Cell("", source)) if isinstance(each, ast.stmt)]
+    return [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+
+
+def _body(function: ast.FunctionDef) -> str:
+    body = function.body[1:] if ast.get_docstring(function) else function.body
+    return "\n".join(map(ast.unparse, body))
+
+
+def _is_stub(function: ast.FunctionDef) -> bool:
+    return _body(function) == "raise NotImplementedError"
+
+
+def _shape(function: ast.FunctionDef) -> str:
+    """A function's body with every word numbered, so that renaming doesn't hide a copy."""
+    words: dict[str, int] = {}
+    return re.sub(r"[^\W\d]\w*", lambda w: str(words.setdefault(w[0], len(words))), _body(function))
+
+
+def _squeeze(text: str) -> str:
+    return re.sub(r"""[\s'"()]""", "", text)
+
+
+def _telling_lines(function: ast.FunctionDef) -> list[str]:
+    return [line for line in map(_squeeze, _body(function).split("\n")) if len(line) >= TELLING_LENGTH]

@@ -1,0 +1,48 @@
+"""The handout as a notebook, with the stubs as cells to work in."""
+
+from collections.abc import Iterator
+
+from autograder.authoring.stubs import stubs_of
+from autograder.judge.source import UNGRADED
+from autograder.judge.suite import Suite
+from autograder.publish.handout import Block
+
+SETUP = f"""{UNGRADED}: this finds the checker. On Colab, upload student.zip first.
+import os
+import zipfile
+
+if not os.path.exists("check.py"):
+    zipfile.ZipFile("student.zip").extractall()"""
+IMPORT = f"{UNGRADED}: check() runs the public rows on the cells that you have run.\nfrom check import check"
+
+
+def notebook(suite: Suite, blocks: list[Block]) -> str:
+    import nbformat
+    from nbformat import v4
+
+    cells = [
+        v4.new_code_cell(text, id=f"cell-{n}") if is_code else v4.new_markdown_cell(text, id=f"cell-{n}")
+        for n, (is_code, text) in enumerate(_cells(suite, blocks))
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    text: str = nbformat.writes(v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}))
+    return text + "\n"
+
+
+def _cells(suite: Suite, blocks: list[Block]) -> Iterator[tuple[bool, str]]:
+    title, *rest = blocks
+    yield from [(False, title.text), (True, SETUP), (True, IMPORT)]
+    imports = stubs_of(suite).imports
+    for block in rest:
+        if block.caption:
+            yield False, block.caption
+        if block.kind == "stub" and imports:
+            yield True, imports
+            imports = ""
+        match block.kind:
+            case "text" | "stub":
+                yield block.kind == "stub", block.text
+            case "check":
+                yield True, f'{UNGRADED}\ncheck("{block.text}")'
+            case _:
+                yield True, f"{UNGRADED}\n{block.text}"

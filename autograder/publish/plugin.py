@@ -1,0 +1,64 @@
+"""The Otter plugin. The judge runs the submission in a confined child; Otter gets the verdicts."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from otter.plugins import AbstractOtterPlugin
+
+from autograder.classroom.files import read_path
+from autograder.classroom.marking import mark
+from autograder.classroom.results import Graded
+from autograder.judge.errors import InputError, NeedsHuman
+from autograder.judge.suite import Suite
+from autograder.publish import gradescope
+from autograder.publish.launcher import HELD, PACKAGE, SUITE, empty
+from autograder.sandbox.confinement import confined
+
+
+class Judge(AbstractOtterPlugin):  # type: ignore[misc]
+    def before_grading(self, config: Any) -> None:
+        submission = Path(self.submission_path).parent
+        root = submission.parent
+        self.suite = Suite.load(root / "source" / "files" / PACKAGE / SUITE)
+        # `otter run` skips the launcher. It runs on someone's own machine, not in a container.
+        launched = (root / HELD).exists()
+        shutil.rmtree(submission / PACKAGE, ignore_errors=True)
+        tests = root / "tests.held"
+        (submission / "tests").rename(tests)
+        (submission / "__init__.py").unlink(missing_ok=True)
+        self.graded = self.grade(root, root / HELD if launched else submission, launched)
+        print(gradescope.for_staff(self.graded))
+        empty(submission)
+        tests.rename(submission / "tests")
+        blank = nbformat.writes(nbformat.v4.new_notebook())
+        Path(self.submission_path).write_text(blank if self.submission_path.endswith("nb") else "")
+
+    def grade(self, root: Path, folder: Path, throwaway: bool) -> Graded:
+        private = [*root.iterdir(), root / "source" / "files" / PACKAGE / SUITE]
+        try:
+            files = read_path(folder)
+            with confined(self.suite, private, throwaway=throwaway) as spawn:
+                return mark(self.suite, files, None, spawn)
+        except NeedsHuman as doubt:
+            return Graded("needs_human", reason=str(doubt))
+        except InputError as refusal:
+            return Graded("error", reason=str(refusal))
+
+    def before_execution(self, submission: Any) -> Any:
+        verdicts = {gradescope.test_name(r.question, r.name): r.passed for r in self.graded.rows}
+        cell = nbformat.v4.new_code_cell(f"VERDICTS = {verdicts!a}")
+        return nbformat.v4.new_notebook(cells=[cell])
+
+    def after_grading(self, results: Any) -> None:
+        results.notebook = None
+        for row in self.graded.rows:
+            if test := results.results.get(gradescope.test_name(row.question, row.name)):
+                test.test_case_results[0].message = row.message  # Otter's own quotes the test.
+        if self.graded.status != "graded":  # `otter grade` then lists a failure, not a zero.
+            results._catastrophic_error = RuntimeError(self.graded.reason)
+        # Otter gives all rows one visibility, so its method is replaced. It pickles the results for
+        # a host that may lack this package, so the replacement belongs to no module.
+        payload = gradescope.results(self.graded, self.suite.hash)
+        results.to_gradescope_dict = eval("lambda config: payload", {"payload": payload})

@@ -1,0 +1,86 @@
+"""Publishing: audit the rubric, build both zips, look for leaks, and only then write."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.authoring.audit import Audit, audit
+from autograder.authoring.course import SEED_FILE, Course
+from autograder.authoring.freeze import frozen
+from autograder.judge.errors import InputError
+from autograder.judge.suite import Suite
+from autograder.publish.handout import handout
+from autograder.publish.leaks import leaks
+from autograder.publish.otter_zip import autograder_files
+from autograder.publish.page import handout_page
+from autograder.publish.student_zip import starting_files, student_files
+
+EXECUTABLE = ("run_autograder", "setup.sh")
+
+
+@dataclass
+class Release:
+    suite: Suite
+    audit: Audit
+    out: Path
+
+
+def publish(course: Course, out: Path) -> Release:
+    """Writes nothing if the audit finds a problem."""
+    if out.resolve().is_relative_to(course.root / "assignment"):
+        raise InputError("All of assignment/ goes to students. Choose another folder for --out.")
+    suite = frozen(course)
+    release = Release(suite, audit(course, suite), out)
+    if not release.audit.problems:
+        outputs = build(course, suite)
+        out.mkdir(parents=True, exist_ok=True)
+        for name, content in outputs.items():
+            (partial := out / f".{name}.partial").write_bytes(content)
+            partial.replace(out / name)
+    return release
+
+
+def build(course: Course, suite: Suite) -> dict[str, bytes]:
+    blocks = handout(course, suite)
+    page = handout_page(course, suite, blocks)
+    for_students = student_files(course, suite, blocks, page)
+    if found := list(leaks(course, suite, for_students)):
+        lines = "".join(f"\n- {leak}" for leak in found)
+        raise InputError(f"student.zip would give answers away. Move these to solutions/:{lines}")
+    return {
+        "student.zip": _zipped(for_students),
+        "autograder.zip": _zipped(autograder_files(suite)),
+        "handout.html": page.encode(),
+    }
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)  # With no date, so that equal courses give equal zips.
+            entry.create_system = 3  # Unix, or the modes would be ignored.
+            entry.external_attr = (0o100755 if name in EXECUTABLE else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def refresh_assignment(course: Course) -> None:
+    """Rewrites the copies of the stubs and the notebook that `assignment/` keeps for reading."""
+    suite = frozen(course)
+    for name, text in starting_files(suite, handout(course, suite)).items():
+        (course.root / "assignment" / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+def next_steps(release: Release) -> str:
+    out, suite = release.out, release.suite
+    return f"""\
+Wrote student.zip, autograder.zip and handout.html in {out}.
+student.zip holds no solver, hidden case or seed.
+
+Next:
+1. On Gradescope, create a Programming Assignment with {suite.max_score:g} autograder points.
+2. Under Configure Autograder, upload {out / "autograder.zip"}. Keep it from students.
+3. Choose Test Autograder and upload {suite.reference}. It should score {suite.max_score:g}.
+4. Give students {out / "student.zip"}.
+5. Keep {SEED_FILE} with the course, so that every TA grades the same hidden cases."""

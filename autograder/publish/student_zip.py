@@ -1,0 +1,101 @@
+"""The files of `student.zip`."""
+
+from pathlib import Path
+
+from autograder.authoring.course import ENGINE, Course
+from autograder.authoring.public import public_part, rows_of
+from autograder.authoring.stubs import stubs_of
+from autograder.judge.local import SUITE_FILE
+from autograder.judge.suite import Suite
+from autograder.judge.wording import only_public
+from autograder.publish.handout import Block, markdown
+from autograder.publish.notebook import notebook
+
+PYTEST_FILE = '''"""The public rows for pytest, with the verdicts of `python check.py`."""
+
+from pathlib import Path
+
+import pytest
+
+from autograder.judge import local
+
+FOLDER = Path(__file__).absolute().parent
+
+
+@pytest.fixture(scope="session")
+def checked():
+    return local.check(FOLDER)
+
+
+@pytest.mark.parametrize(
+    ("question", "row"),
+    [(task.question, row.name) for task in local.public_suite(FOLDER).tasks for row in task.rows],
+)
+def test_row(checked, question, row):
+    if failure := checked.failure(question, row):
+        pytest.fail(failure, pytrace=False)
+'''
+CONFTEST = '''def pytest_terminal_summary(terminalreporter):
+    terminalreporter.write_line({reminder!r})
+'''
+OTTER_FILE = '''"""For Otter's `grader.check` and `otter check`."""
+
+from functools import cache
+
+from otter.test_files import test_case
+
+from check import check
+
+OK_FORMAT = False
+name = {question!r}
+checked = cache(lambda: check(name))
+'''
+OTTER_ROW = """
+
+@test_case(name={title!r}, points={points!r})
+def test_{row}():
+    assert not (failure := checked().failure(name, {row!r})), failure
+"""
+
+
+def files_under(folder: Path, pattern: str = "**/*") -> dict[str, bytes]:
+    names = (path.relative_to(folder) for path in sorted(folder.glob(pattern)) if path.is_file())
+    return {
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+    }
+
+
+def engine_files(*packages: str) -> dict[str, bytes]:
+    files = files_under(ENGINE, "__init__.py")
+    for package in packages:
+        files |= files_under(ENGINE, f"{package}/**/*.py")
+    return {f"autograder/{name}": content for name, content in files.items()}
+
+
+def starting_files(suite: Suite, blocks: list[Block]) -> dict[str, str]:
+    """What a student works in."""
+    return {f"{suite.module}.py": stubs_of(suite).script, f"{suite.module}.ipynb": notebook(suite, blocks)}
+
+
+def student_files(course: Course, suite: Suite, blocks: list[Block], page: str) -> dict[str, bytes]:
+    public = public_part(suite)
+    texts = {
+        **suite.shared,
+        **starting_files(suite, blocks),
+        "handout.md": markdown(blocks),
+        "handout.html": page,
+        SUITE_FILE.as_posix(): public.dumps(),
+        f"test_{suite.module}.py": PYTEST_FILE,
+        "conftest.py": CONFTEST.format(reminder=only_public(sum(public.withheld.values()))),
+        "pytest.ini": "[pytest]\n",
+    }
+    for question in public.questions:
+        texts[f"tests/{question}.py"] = OTTER_FILE.format(question=question) + "".join(
+            OTTER_ROW.format(title=row.title, points=row.points, row=row.name)
+            for row in rows_of(public, question)
+        )
+    extras = files_under(course.root / "assignment")
+    extras = {name: data for name, data in extras.items() if not name.startswith("questions/")}
+    return extras | engine_files("judge") | {name: text.encode() for name, text in texts.items()}
