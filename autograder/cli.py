@@ -75,7 +75,9 @@ def grade(
     gradebook: Annotated[Path | None, option("Your LMS's export, to fill in.", "CSV")] = None,
     column: Annotated[str | None, option("The gradebook's column to fill.", "NAME")] = None,
     adjustments: Annotated[Path | None, option("Extensions, overrides, comments.", "CSV")] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: every core.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: every core.")
+    ] = None,
     course: CourseFolder = None,
     no_sandbox: NoSandbox = False,
 ) -> None:

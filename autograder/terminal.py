@@ -30,7 +30,9 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 
     # Drawn by hand, since a thread that refreshed it would make forking the workers unsafe.
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True
+    ) as bar:
         task = bar.add_task("Grading", total=None)
 
         def draw(done: int, count: int) -> None:
@@ -46,7 +48,9 @@ def audit_table(audit: "Audit") -> str:
         costs = (trial.cost(False), trial.cost(True), trial.cost(False) + trial.cost(True))
         rows.append((trial.function, trial.name, f"{costs[0]:g}", f"{costs[1]:g}", f"{costs[2]:g}"))
     first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
-    return "\n".join(f"{a:<{first}}  {b:<{second}}  {c:>6}  {d:>6}  {e:>6}" for a, b, c, d, e in rows)
+    return "\n".join(
+        f"{a:<{first}}  {b:<{second}}  {c:>6}  {d:>6}  {e:>6}" for a, b, c, d, e in rows
+    )
 
 
 def audit_verdict(audit: "Audit") -> str:
@@ -54,8 +58,8 @@ def audit_verdict(audit: "Audit") -> str:
         return "\n".join(["The audit failed:", *(f"- {problem}" for problem in audit.problems)])
     kinds = [trial.kind for trial in audit.trials]
     text = (
-        f"The audit passed: {kinds.count('right')} right solutions get full marks, the stubs get 0, "
-        f"and {kinds.count('mistake')} wrong ones are caught and named.\n"
+        f"The audit passed: {kinds.count('right')} right solutions get full marks, "
+        f"the stubs get 0, and {kinds.count('mistake')} wrong ones are caught and named.\n"
         f"Time limits are {min(audit.headroom, 1000):.0f} times the slowest right call, or more."
     )
     if audit.headroom < WANTED_HEADROOM:

@@ -38,7 +38,9 @@ def main(folder: Path) -> int:
             print(f"{name} {score:g}: {labels[name]['bug']}\n    -> {', '.join(causes) or '?'}")
     print(counts)
     marks_are_right = counts["full marks"] == counts["right"]
-    return int(not (marks_are_right and counts["wrong"] == counts["caught"] == counts["only there"]))
+    return int(
+        not (marks_are_right and counts["wrong"] == counts["caught"] == counts["only there"])
+    )
 
 
 if __name__ == "__main__":

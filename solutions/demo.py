@@ -16,12 +16,12 @@ SLIPS = [
     (LOOPS, "epsilon / gamma - epsilon", "epsilon * (1 - gamma)"),
     (LOOPS, "old = list(V)", "old = V"),
     (VECTORISED, "np.abs(new_V - V).max()", "(new_V - V).max()"),
-    (VECTORISED, "max_sweeps is None or len(residuals) < max_sweeps", "len(residuals) < (max_sweeps or 1000)"),
+    (VECTORISED, "max_sweeps=None):", "max_sweeps=1000):"),
     (VECTORISED, "np.eye(S) - gamma * moves", "np.eye(S) - gamma * moves.T"),
     (VECTORISED, "np.eye(S) - gamma * moves", "np.eye(S) + moves / 2"),
     (VECTORISED, "    if gamma == 0:\n        return np.inf\n", ""),
     (VECTORISED, "len(residuals) < max_sweeps:", "len(residuals) < max_sweeps"),
-]  # fmt: skip
+]
 HANG = (VECTORISED, "        policy = improved\n", "        improved = policy\n")
 
 

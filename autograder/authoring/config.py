@@ -40,8 +40,8 @@ class Section(BaseModel):
 
 
 class Limits(Section):
-    seconds: float = Field(2, gt=0, le=600)  # Of CPU time, for one call.
-    memory_mb: int = Field(400, ge=50)
+    seconds: float = Field(default=2, gt=0, le=600)  # Of CPU time, for one call.
+    memory_mb: int = Field(default=400, ge=50)
 
 
 class Late(Section):
@@ -77,6 +77,9 @@ class Config(Section):
 
     def error(self, place: Place, problem: str) -> InputError:
         return InputError(_located(self._lines, place, problem))
+
+
+SECTIONS: dict[Place, type[Section]] = {(): Config, ("limits",): Limits, ("late",): Late}
 
 
 def load_config(path: Path) -> Config:
@@ -119,7 +122,7 @@ def _complaints(error: ValidationError, lines: dict[Place, int]) -> Iterator[str
     for detail in error.errors():
         place = tuple(str(part) for part in detail["loc"] if not str(part).startswith("["))
         if detail["type"] == "extra_forbidden":
-            section = {("limits",): Limits, ("late",): Late}.get(place[:-1], Config)
+            section = SECTIONS[place[:-1]]
             problem = f"is not a setting. {suggestion(place[-1], section.model_fields)}"
         elif detail["type"] == "missing":
             problem = "is missing. Add it"

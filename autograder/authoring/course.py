@@ -74,7 +74,9 @@ class Course:
 
     @cached_property
     def sources(self) -> dict[str, str]:
-        paths = sorted(p for part in (SHARED, "solutions") for p in self.root.glob(f"{part}/**/*.py"))
+        paths = sorted(
+            p for part in (SHARED, "solutions") for p in self.root.glob(f"{part}/**/*.py")
+        )
         names = (path.relative_to(self.root).as_posix() for path in paths)
         sources = {name: self._read(name) for name in names if "/." not in name}
         if self.reference not in sources:
@@ -106,10 +108,17 @@ class Course:
     @cached_property
     def hash(self) -> str:
         """Covers all that a mark depends on: the rubric, the seed and the engine."""
-        engine = [path for part in ENGINE.iterdir() if part.name != "course" for path in part.rglob("*.py")]
+        engine = [
+            path
+            for part in ENGINE.iterdir()
+            if part.name != "course"
+            for path in part.rglob("*.py")
+        ]
         parts = [self.config.model_dump_json(exclude={"late"}), self.seed]
         parts += [path.read_text(encoding="utf-8") for path in sorted(engine)]
-        parts += [name + text for name, text in self.sources.items() if "/alternatives/" not in name]
+        parts += [
+            name + text for name, text in self.sources.items() if "/alternatives/" not in name
+        ]
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
 
     @contextmanager

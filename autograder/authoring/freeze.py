@@ -47,7 +47,8 @@ def frozen(course: Course) -> Suite:
 
 
 def freeze(course: Course) -> Suite:
-    config, tasks, places = course.config, [], {}
+    config, tasks = course.config, []
+    places: dict[str, str] = {}
     with course.importable():
         for name in config.questions:
             parts = course.load_question(name)
@@ -68,7 +69,14 @@ def freeze(course: Course) -> Suite:
     staff = {course.reference: course.sources[course.reference]} | course.under("solutions/checks")
     limits, shared = config.limits, course.under(SHARED)
     return Suite(
-        config.title, config.module, course.hash, limits.seconds, limits.memory_mb, tasks, shared, staff
+        config.title,
+        config.module,
+        course.hash,
+        limits.seconds,
+        limits.memory_mb,
+        tasks,
+        shared,
+        staff,
     )
 
 
@@ -142,8 +150,9 @@ class Freezer:
             expected = self.aspects((self.question.expect or self.same)(*arguments.fresh()))
         except Fragile as fragile:
             raise Fragile(f"on {arguments.label}, {fragile}") from None
-        label, retry, sent = arguments.label, arguments.retry, arguments.sent
-        return arguments, FrozenCase(label, retry, sent, expected, case.patience, case.yardstick)
+        options = case.patience, case.yardstick, case.only_for_numbers
+        call = arguments.label, arguments.retry, arguments.sent
+        return arguments, FrozenCase(*call, expected, *options)
 
     def same(self, *arguments: Any) -> Matcher:
         """The default expectation: the reference's own result."""
@@ -169,7 +178,7 @@ class Freezer:
         most = min(2_000 + 30 * lines, 5 * mistakes.LONG)
         for name, wrong in self.mistakes.items():
             outcome = right and mistakes.run_counted(wrong, arguments.fresh(sent=True), most)[0]
-            marks = outcome and mistakes.fingerprint(self.call(arguments, case, outcome))
+            marks = mistakes.fingerprint(self.call(arguments, case, outcome)) if outcome else None
             if marks != {}:
                 evidence.mistakes[name] = marks
         return evidence

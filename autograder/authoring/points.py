@@ -11,10 +11,10 @@ def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str,
     for part in parts:
         if not part.rows:
             raise InputError(f"{part.place}: the question has no rows. Add one with `.row()`.")
-        for row in part.rows:
-            if row.name in weights:
-                raise InputError(f"{part.place}: two rows are named {row.name}. Rename one.")
-            weights[row.name] = row.weight
+        for spec in part.rows:
+            if spec.name in weights:
+                raise InputError(f"{part.place}: two rows are named {spec.name}. Rename one.")
+            weights[spec.name] = spec.weight
     given = config.questions[name]
     if not isinstance(given, dict):
         shares = {row: round(given * w / sum(weights.values()), 2) for row, w in weights.items()}

@@ -25,13 +25,20 @@ class Case:
     Each of `bundles` unpacks into the leading arguments, and has a `repr` that rebuilds it. The
     other arguments go by the reference's names, though the student gets them by position.
     `patience` multiplies the time limit, or the time that the function `yardstick` takes.
+    A slow case that is there to expose a hard-coded cap can name a range, `only_for_numbers`.
+    It then runs only on code that holds a number in that range.
     """
 
     def __init__(
-        self, *bundles: Iterable[Any], patience: float = 1, yardstick: str | None = None, **named: Any
+        self,
+        *bundles: Iterable[Any],
+        patience: float = 1,
+        yardstick: str | None = None,
+        only_for_numbers: tuple[float, float] | None = None,
+        **named: Any,
     ) -> None:
         self.bundles, self.named = bundles, named
-        self.patience, self.yardstick = patience, yardstick
+        self.patience, self.yardstick, self.only_for_numbers = patience, yardstick, only_for_numbers
 
 
 Cases = Iterator[Case]

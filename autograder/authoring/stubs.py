@@ -37,7 +37,9 @@ def stubs_of(suite: Suite) -> Stubs:
             )
         indent = " " * node.body[0].col_offset
         functions[name] = f"{text(node, node.body[0])}\n{indent}raise NotImplementedError"
-        used.update(re.findall(r"\w+", ast.unparse(node.args) + ast.unparse(node.returns or node.args)))
+        used.update(
+            re.findall(r"\w+", ast.unparse(node.args) + ast.unparse(node.returns or node.args))
+        )
     # An import that only a body needs would hint at the answer.
     imports: list[str] = []
     for statement in tree.body:

@@ -1,6 +1,5 @@
 """A TA's look at one submission, as its student would see it."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 from autograder.authoring.public import public_part
@@ -8,9 +7,8 @@ from autograder.classroom.files import read_path
 from autograder.classroom.marking import decode
 from autograder.judge.finding import find_program
 from autograder.judge.local import Checked
-from autograder.judge.process import Spawned
 from autograder.judge.suite import Suite
-from autograder.sandbox.confinement import confined
+from autograder.sandbox.confinement import confined, unconfined
 
 
 def check_file(path: Path, suite: Suite, question: str | None, *, sandbox: bool) -> Checked:
@@ -22,5 +20,5 @@ def check_file(path: Path, suite: Suite, question: str | None, *, sandbox: bool)
             if beside.stem in text and beside != path and not beside.is_symlink():
                 files |= read_path(beside)
     program = find_program(files, suite, choice, decode)
-    with confined(suite, [path]) if sandbox else nullcontext(Spawned) as spawn:
+    with (confined if sandbox else unconfined)(suite, [path]) as spawn:
         return Checked(public_part(suite), program, spawn, question)

@@ -1,17 +1,17 @@
 """Grading many submissions at once."""
 
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from autograder.classroom.marking import mark
 from autograder.classroom.results import Graded
-from autograder.judge.process import Spawn, Spawned
+from autograder.judge.process import Spawn
 from autograder.judge.suite import Suite
-from autograder.sandbox.confinement import confined
-from autograder.sandbox.pool import Sandbox, in_parallel
+from autograder.sandbox.confinement import confined, unconfined
+from autograder.sandbox.pool import in_parallel
 
 LOST = "The process that was grading this submission was killed. Grade it again."
 
@@ -32,7 +32,7 @@ def grade_all(
     private: Sequence[Path] = (),
 ) -> Generator[tuple[str, Graded], None, None]:
     """Yields each job's key and result, in any order. Closing it leaves no process behind."""
-    walls: Sandbox = partial(confined, suite, private) if sandbox else partial(nullcontext, Spawned)
+    walls = partial(confined if sandbox else unconfined, suite, private)
     with closing(in_parallel(partial(_grade, suite), jobs, walls, processes)) as results:
         for job, graded in results:
             yield job.key, graded or Graded("error", reason=LOST)

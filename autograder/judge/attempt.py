@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import replace
+from functools import cached_property
 
 from autograder.judge.calls import Call
 from autograder.judge.errors import GraderFault
 from autograder.judge.matchers import Satisfies
 from autograder.judge.session import TIMEOUTS, Accident, Outcome, Session
+from autograder.judge.source import numbers_written
 from autograder.judge.suite import FrozenCase, Row, Task
 
 # A function that has run out of time twice is wrong anyway, and gets less from then on. After a
@@ -53,8 +55,9 @@ class Attempt:
     def run_in_order(self, rows: list[Row]) -> tuple[Call, Row] | None:
         """Returns the first failure that a clean process might not have had."""
         first = None
+        self.send_ahead(rows)
         for row in rows:
-            for case in row.cases:
+            for case in filter(self.applies, row.cases):
                 if case.retry not in self.calls:
                     self.calls[case.retry] = self.call(case)
                 call = self.calls[case.retry]
@@ -63,6 +66,26 @@ class Attempt:
                 if not first and call.wrong_about(row.judges) and not _unwritten(call):
                     first = call, row
         return first
+
+    def send_ahead(self, rows: list[Row]) -> None:
+        due: dict[str, FrozenCase] = {}
+        for case in (case for row in rows for case in row.cases):
+            if case.retry not in self.calls and self.applies(case):
+                due.setdefault(case.retry, case)
+        # After a timeout, or with a yardstick, a call's limit isn't known until its turn.
+        if not self.strikes and not any(case.yardstick for case in due.values()):
+            function = self.task.function
+            self.session.queue([(function, c.arguments, self.limit(c)) for c in due.values()])
+
+    def applies(self, case: FrozenCase) -> bool:
+        if not case.only_for_numbers:
+            return True
+        low, high = case.only_for_numbers
+        return any(low <= number <= high for number in self.numbers)
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        return list(numbers_written(self.session.program))
 
     def depends_on_state(self, call: Call, row: Row) -> bool:
         return not self.call_alone(call.case).wrong_about(row.judges)
@@ -77,7 +100,9 @@ class Attempt:
     def call(self, case: FrozenCase) -> Call:
         seconds = self.session.suite.seconds
         if self.strikes >= STRIKES and not self.returned:
-            return Call(self.task, case, Outcome(accident=replace(self.last_timeout, kind="abandoned")))
+            return Call(
+                self.task, case, Outcome(accident=replace(self.last_timeout, kind="abandoned"))
+            )
         if self.spent > BUDGET * seconds:
             return Call(self.task, case, Outcome(accident=Accident("slow")))
         limit = self.limit(case) * (SHORTER if self.strikes >= STRIKES - 1 else 1)

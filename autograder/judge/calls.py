@@ -1,6 +1,6 @@
 """One call of a student's function, held against what its case expects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ class Call:
     outcome: Outcome
     checked: str | None = None  # What the case's checking function said, if it has one.
     stale: bool = False  # Right in a new process, but wrong after the calls before it.
+    _right: dict[str, bool] = field(default_factory=dict, init=False)
 
     @property
     def misshapen(self) -> bool:
@@ -55,9 +56,11 @@ class Call:
     def wrong_about(self, aspects: list[str]) -> str | None:
         """The first of these aspects (of all, if none is given) that the call gets wrong."""
         for aspect, matcher in self.case.expected.items():
-            judged = not aspects or aspect in aspects or isinstance(matcher, Raises)
-            if judged and not self.fits(aspect, matcher):
-                return aspect
+            if not aspects or aspect in aspects or isinstance(matcher, Raises):
+                if aspect not in self._right:
+                    self._right[aspect] = self.fits(aspect, matcher)
+                if not self._right[aspect]:
+                    return aspect
         return None
 
     @cached_property

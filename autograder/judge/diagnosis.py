@@ -1,6 +1,6 @@
-"""Naming the cause of a failure, when the evidence singles one out. A wrong hint is worse than none.
+"""Naming the cause of a failure, when the evidence singles one out.
 
-The evidence is every call of the function so far, the right ones too.
+A wrong hint is worse than none. The evidence is every call so far, the right ones too.
 """
 
 from collections.abc import Iterator
@@ -137,9 +137,9 @@ class Diagnosis:
         expected, actual = (np.concatenate(side) for side in zip(*filter(None, pairs), strict=True))
         with np.errstate(all="ignore"):
             factor = actual @ expected / (expected @ expected)
-            if abs(factor) > 1e-9 and abs(factor - 1) > 1e-2 and len(set(expected)) > 2:
-                if np.allclose(actual, factor * expected, 1e-5, 1e-5):
-                    yield "sign_flipped" if np.isclose(factor, -1) else "constant_factor"
+            scaled = np.allclose(actual, factor * expected, 1e-5, 1e-5) and len(set(expected)) > 2
+        if scaled and abs(factor) > 1e-9 and abs(factor - 1) > 1e-2:
+            yield "sign_flipped" if np.isclose(factor, -1) else "constant_factor"
         all_negative_cases = all(pair and (pair[0] < 0).any() for pair in pairs)
         if all_negative_cases and (actual >= 0).all() and len(self.failed) < len(self.calls) / 2:
             yield "never_negative"
@@ -149,7 +149,9 @@ class Diagnosis:
         marked = [
             call
             for call in self.calls
-            if any(isinstance(m, Anything) for m in call.case.evidence.symptoms.get(name, {}).values())
+            if any(
+                isinstance(m, Anything) for m in call.case.evidence.symptoms.get(name, {}).values()
+            )
         ]
         return all(call.first_wrong for call in marked) and len(marked) < len(self.calls)
 
@@ -200,7 +202,6 @@ def _wrong_form(call: Call) -> str | None:
             if not reordered.first_wrong:
                 return "wrong_order"
     block = numbers_in(call.part(aspect)[1])
-    if isinstance(matcher, Close) and block is not None and block.size == matcher.expected.size:
-        if matcher.accepts(block.reshape(matcher.expected.shape)):
-            return "wrong_shape"
-    return None
+    if not isinstance(matcher, Close) or block is None or block.size != matcher.expected.size:
+        return None
+    return "wrong_shape" if matcher.accepts(block.reshape(matcher.expected.shape)) else None

@@ -84,7 +84,10 @@ def _is_filler(statement: ast.stmt) -> bool:
 
 
 def find_program(
-    files: dict[str, bytes], suite: Suite, choice: str | None = None, decode: Decode = decode_unicode
+    files: dict[str, bytes],
+    suite: Suite,
+    choice: str | None = None,
+    decode: Decode = decode_unicode,
 ) -> Program:
     """The file to grade, with the helper modules and data that it names."""
     ours = {"autograder", *(path.partition("/")[0] for path in suite.shared)}
@@ -213,7 +216,9 @@ def _program(
         if file.name in text and file.is_relative_to(main.path.parent) and ".." not in file.parts
     }
     if sum(map(len, data.values())) > MAX_DATA:
-        raise NeedsHuman(f"The data that {main.path} names is past the limit of {MAX_DATA:,} bytes.")
+        raise NeedsHuman(
+            f"The data that {main.path} names is past the limit of {MAX_DATA:,} bytes."
+        )
     return Program(str(main.path), path, modules, data)
 
 

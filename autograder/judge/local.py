@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from autograder.judge.errors import GraderFault, InputError, NeedsHuman
 from autograder.judge.process import Child, Spawn, Spawned
@@ -35,7 +35,9 @@ def warm_spawn() -> Iterator[Spawn]:
 class Checked:
     """The result of a check. It prints as the student should read it."""
 
-    def __init__(self, suite: "Suite", program: Program, spawn: Spawn, question: str | None) -> None:
+    def __init__(
+        self, suite: "Suite", program: Program, spawn: Spawn, question: str | None
+    ) -> None:
         from autograder.judge.runner import judge
 
         if question and question not in suite.questions:
@@ -48,8 +50,8 @@ class Checked:
         tasks = [t for t in suite.tasks if question in (None, t.question) or t.function in helpers]
         marks = judge(replace(suite, tasks=tasks), program, spawn)
         rows = [row for row in marks.rows if question in (None, row.question)]
-        # A kernel's history is full of old slips, which matter only if a row fails.
-        quiet = program.file == KERNEL and all(row.passed for row in rows)
+        # A kernel's history is full of old slips, which matter only if they left a name undefined.
+        quiet = program.file == KERNEL and all(row.mistake != "undefined_name" for row in rows)
         self.marks: Marks = replace(marks, rows=rows, notes=[] if quiet else marks.notes)
         self.withheld = total(p for name, p in suite.withheld.items() if question in (None, name))
         self.imports = suite.imports
@@ -138,7 +140,7 @@ def main(folder: Path, arguments: list[str]) -> int:
         print("Usage: python check.py [QUESTION]")
         return 0 if arguments[0] in ("-h", "--help") else 2
     try:
-        checked = check(folder, *arguments[:1])
+        checked = check(folder, arguments[0] if arguments else None)
     except ModuleNotFoundError as missing:
         print(f"The check needs {missing.name}. Run: python -m pip install numpy", file=sys.stderr)
         return 2

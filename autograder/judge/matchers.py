@@ -40,6 +40,10 @@ def _block(value: Any, name: str, shape: tuple[int, ...]) -> np.ndarray | str:
     return f"{name} should have shape {shape} but has shape {block.shape}"
 
 
+def _all(good: Any) -> bool:
+    return bool(np.count_nonzero(good) == good.size)  # On a few numbers, far quicker than `all`.
+
+
 def _first_false(good: np.ndarray, name: str) -> tuple[tuple[int, ...], str]:
     index = tuple(int(i) for i in np.argwhere(~good)[0])
     return index, f"{name}{list(index)}" if index else name
@@ -68,14 +72,14 @@ class Close(Matcher):
 
     def accepts(self, value: Any) -> bool:
         block = _block(value, "", self.expected.shape)
-        return not isinstance(block, str) and bool(self._good(block).all())
+        return not isinstance(block, str) and _all(self._good(block))
 
     def complaint(self, value: Any, name: str) -> str | None:
         block = _block(value, name, self.expected.shape)
         if isinstance(block, str):
             return block
         good = self._good(block)
-        if good.all():
+        if _all(good):
             return None
         index, place = _first_false(good, name)
         expected, actual = contrast(self.expected[index], block[index])
@@ -110,7 +114,7 @@ class Between(Matcher):
         if isinstance(block, str):
             return block
         good = (self.low <= block) & (block <= self.high)
-        if good.all():
+        if _all(good):
             return None
         index, place = _first_false(good, name)
         low, high, actual = (show(array[index]) for array in (self.low, self.high, block))
@@ -142,10 +146,10 @@ class Choice(Matcher):
         block = _block(value, name, self.mask.shape[:-1])
         if isinstance(block, str):
             return block
-        good = (self.mask & (block[..., None] == np.arange(self.mask.shape[-1]))).any(axis=-1)
-        if good.all():
+        taken = self.mask & (block[..., None] == np.arange(self.mask.shape[-1]))
+        if np.count_nonzero(taken) == block.size:
             return None
-        index, place = _first_false(good, name)
+        index, place = _first_false(taken.any(axis=-1), name)
         options = " or ".join(map(str, np.flatnonzero(self.mask[index])))
         return f"{place} should be {options} but is {show(block[index])}"
 
@@ -280,7 +284,9 @@ class LastOf(Matcher):
     def complaint(self, value: Any, name: str) -> str | None:
         if not is_sequence(value) or len(value) <= max(self.item, self.among):
             return self.otherwise
-        return None if At(-1, Equal(value[self.item])).accepts(value[self.among]) else self.otherwise
+        return (
+            None if At(-1, Equal(value[self.item])).accepts(value[self.among]) else self.otherwise
+        )
 
 
 @dataclass

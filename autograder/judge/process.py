@@ -38,7 +38,7 @@ Spawn = Callable[[], Child]
 
 def start_python(entry: str, *arguments: str, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
     """Calls "module:function" in a new interpreter that inherits no secrets."""
-    needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "PYTHONHOME")
+    needed: tuple[str, ...] = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "PYTHONHOME")
     needed += ("PATH",) if sys.platform == "win32" else ()  # Where conda keeps NumPy's DLLs.
     environment = {name: value for name, value in os.environ.items() if name.startswith(needed)}
     for library in ("OPENBLAS", "OMP", "MKL"):
@@ -50,7 +50,8 @@ def start_python(entry: str, *arguments: str, stdin: int, stdout: int) -> subpro
     path = [folder for folder in map(os.path.abspath, sys.path) if folder != home]
     module, function = entry.split(":")
     program = (
-        f"import sys; sys.path[:] = [{home!a}]; import autograder; sys.path[:] = {[*path, home]!a}; "
+        f"import sys; sys.path[:] = [{home!a}]; import autograder; "
+        f"sys.path[:] = {[*path, home]!a}; "
         f"from {module} import {function}; {function}(*sys.argv[1:])"
     )
     return subprocess.Popen(
@@ -69,7 +70,9 @@ class Spawned:
     def __init__(self, entry: str = SERVE, *arguments: str) -> None:
         self.scratch = os.path.realpath(tempfile.mkdtemp(prefix="homework-"))
         arguments = (self.scratch, *arguments) if arguments else ()
-        self.process = start_python(entry, *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.process = start_python(
+            entry, *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         self.outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.inbox: queue.Queue[bytes] = queue.Queue(maxsize=64)
         self.closed = False

@@ -1,8 +1,11 @@
-"""What a child is told before its first call."""
+"""What a child is told: a program to load, then lists of calls to make."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.judge.source import Program
+
+Request = tuple[str, list[Any], float]  # A function, its arguments and its time limit.
 
 
 @dataclass

@@ -31,7 +31,9 @@ class Run:
         self.verdicts: dict[str, dict[str, Verdict]] = {task.function: {} for task in suite.tasks}
 
     def session(self, program: Program, **options: Any) -> Session:
-        return self.stack.enter_context(closing(Session(self.spawn, program, self.suite, **options)))
+        return self.stack.enter_context(
+            closing(Session(self.spawn, program, self.suite, **options))
+        )
 
     def marks(self) -> Marks:
         self.own.load()
@@ -68,7 +70,9 @@ class Run:
         seconds = Scoring(again, rows, []).verdicts()
         for second in seconds:
             second.message = f"{second.message}\n{lent}".strip()
-        return [own if own.passed else second for own, second in zip(verdicts, seconds, strict=True)]
+        return [
+            own if own.passed else second for own, second in zip(verdicts, seconds, strict=True)
+        ]
 
     def wrong_helpers(self, task: Task) -> list[str]:
         wrong = [
@@ -95,6 +99,8 @@ def _helpers_first(tasks: list[Task]) -> list[Task]:
     by_name = {task.function: task for task in tasks}
 
     def depth(task: Task) -> int:
-        return max((1 + depth(by_name[name]) for name in task.helpers if name in by_name), default=0)
+        return max(
+            (1 + depth(by_name[name]) for name in task.helpers if name in by_name), default=0
+        )
 
     return sorted(tasks, key=depth)

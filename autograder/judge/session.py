@@ -1,8 +1,9 @@
-"""The parent's side of the conversation. Whatever the child does or sends, a call has an outcome."""
+"""The parent's side of the conversation. Whatever the child does, a call has an outcome."""
 
 import pickle
 import re
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from typing import Any
 from autograder.judge import wire
 from autograder.judge.errors import GraderFault
 from autograder.judge.process import Child, Spawn, overflows
-from autograder.judge.requests import Load
+from autograder.judge.requests import Load, Request
 from autograder.judge.source import Program
 from autograder.judge.suite import Suite
 
@@ -69,6 +70,10 @@ def _accident(report: Any) -> Accident:
     raise Ended(Accident("crash"))
 
 
+def _is(request: Request, function: str, arguments: list[Any], seconds: float) -> bool:
+    return request[0] == function and request[1] is arguments and request[2] == seconds
+
+
 class Session:
     """Calls a program's functions, in a new child whenever the last one is lost."""
 
@@ -86,21 +91,33 @@ class Session:
         self.borrowed, self.lender, self.house_rules = borrowed or {}, lender, house_rules
         self.child: Child | None = None
         self.buffer = bytearray()
+        self.queued: deque[Request] = deque()
         self.measured = 0.0
         self.fatal: dict[tuple[str, int, int], Accident] = {}
         self.skipped: list[tuple[str, int, Accident]] | None = None
         self.unloadable: Accident | None = None
 
     def close(self) -> None:
+        self.queued.clear()
         if child := self.child:
             self.child = None
             child.close()
 
-    def call(self, function: str, arguments: list[Any], seconds: float) -> Outcome:
+    def queue(self, requests: list[Request]) -> None:
+        """Sends calls that are about to be made, so that the child needn't wait between them."""
         self.load()
+        if self.child and requests:
+            self.queued.extend(requests)
+            self.child.send(pickle.dumps(requests))
+
+    def call(self, function: str, arguments: list[Any], seconds: float) -> Outcome:
+        if self.queued and not _is(self.queued[0], function, arguments, seconds):
+            self.close()  # It is busy with calls that are no longer wanted.
+        if not self.queued:
+            self.queue([(function, arguments, seconds)])
         if not self.child:
             return Outcome(accident=self.unloadable)
-        self.child.send(pickle.dumps((function, arguments, seconds)))
+        self.queued.popleft()
         deadline = time.monotonic() + backstop(seconds)
         try:
             while True:
@@ -133,7 +150,9 @@ class Session:
             except Ended as ended:
                 self.close()
                 if self.statement is None:
-                    raise GraderFault("the process for the submission could not be set up") from None
+                    raise GraderFault(
+                        "the process for the submission could not be set up"
+                    ) from None
                 self.fatal[self.statement] = ended.accident
                 if len(self.fatal) > MAX_RELOADS or self.hangs() > 2 * HURRY_AFTER:
                     self.unloadable = Accident("unloadable")

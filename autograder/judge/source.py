@@ -1,10 +1,13 @@
 """Reading source one top-level statement at a time, so that a syntax error costs only its own."""
 
 import ast
+import math
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import reduce
 
 # A notebook cell that starts with this only checks or draws, so grading takes just its definitions.
 UNGRADED = "# Not graded"
@@ -16,6 +19,8 @@ TIMED = re.compile(r"(\s*)%time\s+")
 CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 MAGICS_AROUND_PYTHON = {"time", "capture", "writefile", "file", "prun"}
 UNFINISHED = re.compile("unterminated triple|never closed|unexpected EOF")
+NUMBER = r"\d[\d_]{0,20}(?:\.\d{0,20})?(?:[eE][-+]?\d{1,3})?"
+PRODUCT = re.compile(rf"(?<![\w.]){NUMBER}(?: ?(?:\*\*?|<<) ?{NUMBER}){{0,5}}")
 MAX_JOINED = 100
 MAX_MAGICS = 200
 
@@ -143,3 +148,12 @@ def names_used(program: Program, function: str) -> set[str]:
                         used.add(name)
                         unread.append(name)
     return used
+
+
+def numbers_written(program: Program) -> Iterator[float]:
+    """The numbers in a program's text, with the likes of `10**4` and `100 * 100` worked out."""
+    text = "\n".join(cell.text for cells in program.modules.values() for cell in cells)
+    for written in set(PRODUCT.findall(text)):
+        with suppress(ValueError, OverflowError, ZeroDivisionError):
+            factors = re.split(r"(?<!\*)\*(?!\*)", written.replace("<<", "*2**"))
+            yield math.prod(reduce(pow, map(float, factor.split("**"))) for factor in factors)

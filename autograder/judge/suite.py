@@ -45,6 +45,7 @@ class FrozenCase:
     expected: Aspects
     patience: float = 1.0  # Its time limit, as a multiple of the usual one.
     yardstick: str | None = None  # If set, `patience` multiplies this function's time instead.
+    only_for_numbers: tuple[float, float] | None = None  # See `Case`.
     packed_evidence: str = ""  # Most of a suite's bulk, and read only after a failure.
 
     @cached_property

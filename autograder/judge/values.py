@@ -9,6 +9,7 @@ from autograder.judge.wire import Odd
 
 SHOWN_ITEMS = 10
 SHOWN_CHARACTERS = 200
+BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), dict: ("{", "}")}
 
 
 def numbers_in(value: Any) -> np.ndarray | None:
@@ -70,8 +71,8 @@ def _show(value: Any, digits: int, room: int) -> str:
         room -= len(text) + 2
     if len(shown) < len(value):
         shown.append(f"… {len(value)} in all")
-    brackets = {dict: "{%s}", tuple: "(%s)"}.get(type(value), "[%s]")
-    return brackets % ", ".join(shown)
+    opening, closing = BRACKETS.get(type(value), BRACKETS[list])
+    return opening + ", ".join(shown) + closing
 
 
 def contrast(expected: float, actual: float) -> tuple[str, str]:

@@ -19,8 +19,12 @@ MARK = b"\0"
 MAX_BYTES = 8_000_000
 MAX_ITEMS = 100_000
 MAX_DEPTH = 12
+MAX_BITS = 1000
 DTYPES = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
+SCALARS = {type(None), bool, float, str}
 FLOATS = {float, np.float64}
+
+_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,10 @@ class _Flattener:
         self.items += 1
         if self.items > MAX_ITEMS or depth > MAX_DEPTH:
             raise TooLarge
-        if value is None or type(value) in (bool, float, str):
+        if type(value) in SCALARS:
             return value
+        if type(value) in (list, tuple):  # Before the abstract classes, which are slow to test.
+            return self.sequence(value, depth)
         if isinstance(value, np.ndarray):
             if value.dtype.kind in DTYPES:
                 return self.array(value) if value.ndim else value.item()
@@ -56,7 +62,7 @@ class _Flattener:
         if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, numbers.Integral):
-            return int(value) if int(value).bit_length() < 1000 else {"odd": "a huge integer"}
+            return int(value) if int(value).bit_length() < MAX_BITS else {"odd": "a huge integer"}
         if isinstance(value, numbers.Number) and not isinstance(value, complex):
             return float(value)  # type: ignore[arg-type]
         if isinstance(value, str):
@@ -64,24 +70,28 @@ class _Flattener:
         if isinstance(value, Mapping):
             return {"dict": [self.flatten(pair, depth + 1) for pair in value.items()]}
         if isinstance(value, Sequence) and not isinstance(value, bytes):
-            if len(value) * 8 > MAX_BYTES:
-                raise TooLarge
-            if len(value) > 8 and set(map(type, value)) <= FLOATS:
-                return self.array(np.array(value))
-            return [self.flatten(item, depth + 1) for item in value]
+            return self.sequence(value, depth)
         return {"odd": value.what if type(value) is Odd else f"a {type(value).__name__} object"}
 
+    def sequence(self, value: Sequence[Any], depth: int) -> Any:
+        if len(value) * 8 > MAX_BYTES:
+            raise TooLarge
+        if len(value) > 4 and set(map(type, value)) <= FLOATS:
+            return self.array(np.array(value))
+        return [self.flatten(item, depth + 1) for item in value]
+
     def array(self, value: np.ndarray) -> Any:
-        start, kind = len(self.blob), value.dtype.kind
-        if start + value.size * 8 > MAX_BYTES:
+        kind = value.dtype.kind
+        if len(self.blob) + value.size * 8 > MAX_BYTES:
             raise TooLarge
         self.blob += np.asarray(value, DTYPES[kind]).tobytes()
-        return {"array": [kind, start, value.shape]}
+        return {kind: value.shape}
 
 
 def encode(message: Sequence[Any]) -> bytes:
     flattener = _Flattener()
-    text = json.dumps([flattener.flatten(part) for part in message]).encode()
+    parts = [part if type(part) in SCALARS else flattener.flatten(part) for part in message]
+    text = _to_json(parts).encode()
     if len(text) + len(flattener.blob) > MAX_BYTES:
         raise TooLarge
     return HEADER.pack(MARK, len(text), len(flattener.blob)) + text + flattener.blob
@@ -109,9 +119,16 @@ def take(buffer: bytearray) -> list[Any] | None:
         parts = json.loads(text.decode("ascii"))
         if type(parts) is not list or not parts:
             raise Garbled
-        reader = _Reader(blob)
-        return [reader.read(part) for part in parts]
-    except (ValueError, TypeError, KeyError, RecursionError, OverflowError) as error:
+        message: list[Any] = _Reader(blob).read(parts)
+        return message
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        RecursionError,
+        OverflowError,
+    ) as error:
         raise Garbled from error
 
 
@@ -121,28 +138,25 @@ class _Reader:
         self.used = 0
 
     def read(self, node: Any, depth: int = 0) -> Any:
-        if depth > 2 * MAX_DEPTH or (type(node) is int and node.bit_length() >= 1000):
+        if depth > 2 * MAX_DEPTH:
             raise Garbled
         if type(node) is list:
-            return [self.read(item, depth + 1) for item in node]
-        if type(node) is not dict:
+            return [item if type(item) in SCALARS else self.read(item, depth + 1) for item in node]
+        if type(node) is int and node.bit_length() < MAX_BITS:
             return node
-        if "array" in node:
-            return self.array(*node["array"])
-        if "dict" in node:
-            return {_hashable(key): item for key, item in self.read(node["dict"], depth + 1)}
-        return Odd(str(node["odd"])[:60])
+        ((kind, content),) = node.items()
+        if kind == "dict":
+            return {_hashable(key): item for key, item in self.read(content, depth + 1)}
+        return Odd(str(content)[:60]) if kind == "odd" else self.array(DTYPES[kind], content)
 
-    def array(self, kind: str, start: int, shape: list[int]) -> np.ndarray:
-        # Each array has bytes of its own, and an empty one can't claim a vast shape.
-        if start != self.used or not 0 < len(shape) <= MAX_DEPTH:
-            raise Garbled
-        if any(type(size) is not int or size < 0 for size in shape):
+    def array(self, dtype: str, shape: list[int]) -> np.ndarray:
+        if not 0 < len(shape) <= MAX_DEPTH or set(map(type, shape)) != {int} or min(shape) < 0:
             raise Garbled
         count = math.prod(shape)
-        array = np.frombuffer(self.blob, DTYPES[kind], count, start)
+        array = np.frombuffer(self.blob, dtype, count, self.used)
         self.used += array.nbytes
-        return array.reshape(shape) if count else array
+        # An empty array loses its shape, or it could claim to have a billion rows.
+        return array.reshape(shape) if count and len(shape) > 1 else array
 
 
 def _hashable(key: Any) -> Any:
@@ -151,5 +165,6 @@ def _hashable(key: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """`value` as the judge would receive it from a child."""
-    (received,) = take(bytearray(encode([value]))) or ()
-    return received
+    message = take(bytearray(encode([value])))
+    assert message
+    return message[0]

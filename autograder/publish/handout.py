@@ -73,7 +73,9 @@ def _section(course: Course, suite: Suite, question: str) -> list[Block]:
     unchecked = [task.function for task in tasks if all(row.hidden for row in task.rows)]
     if unchecked:
         names = ", ".join(f"`{name}`" for name in unchecked)
-        work.append(Block("text", f"There is **no local check** for {names}: only staff run those rows."))
+        work.append(
+            Block("text", f"There is **no local check** for {names}: only staff run those rows.")
+        )
     if any(not row.hidden for row in rows):
         work.append(Block("check", question))
     figures = [block for block in blocks if block.kind == "figure"]
@@ -94,7 +96,11 @@ def _points(suite: Suite) -> str:
 def as_markdown(block: Block) -> str:
     if block.kind == "check":
         return f"Check it with `python check.py {block.text}`."
-    return block.text if block.kind == "text" else f"{block.caption}\n\n```python\n{block.text}\n```".strip()
+    return (
+        block.text
+        if block.kind == "text"
+        else f"{block.caption}\n\n```python\n{block.text}\n```".strip()
+    )
 
 
 def markdown(blocks: list[Block]) -> str:

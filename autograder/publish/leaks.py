@@ -28,7 +28,9 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
         for case in row.cases
         if row.hidden and case.retry not in shown and case.arguments
     }
-    answers = {suite.reference: suite.staff[suite.reference]} | course.under("solutions/alternatives")
+    answers = {suite.reference: suite.staff[suite.reference]} | course.under(
+        "solutions/alternatives"
+    )
     solvers = [function for source in answers.values() for function in _functions(source)]
     shapes = {_shape(solver): solver.name for solver in solvers if _telling_lines(solver)}
     lines = [(solver.name, _telling_lines(solver)) for solver in solvers]
@@ -83,4 +85,6 @@ def _squeeze(text: str) -> str:
 
 
 def _telling_lines(function: ast.FunctionDef) -> list[str]:
-    return [line for line in map(_squeeze, _body(function).split("\n")) if len(line) >= TELLING_LENGTH]
+    return [
+        line for line in map(_squeeze, _body(function).split("\n")) if len(line) >= TELLING_LENGTH
+    ]

@@ -13,7 +13,8 @@ import zipfile
 
 if not os.path.exists("check.py"):
     zipfile.ZipFile("student.zip").extractall()"""
-IMPORT = f"{UNGRADED}: check() runs the public rows on the cells that you have run.\nfrom check import check"
+IMPORT = f"""{UNGRADED}: check() runs the public rows on the cells that you have run.
+from check import check"""
 
 
 def notebook(suite: Suite, blocks: list[Block]) -> str:
@@ -21,7 +22,9 @@ def notebook(suite: Suite, blocks: list[Block]) -> str:
     from nbformat import v4
 
     cells = [
-        v4.new_code_cell(text, id=f"cell-{n}") if is_code else v4.new_markdown_cell(text, id=f"cell-{n}")
+        v4.new_code_cell(text, id=f"cell-{n}")
+        if is_code
+        else v4.new_markdown_cell(text, id=f"cell-{n}")
         for n, (is_code, text) in enumerate(_cells(suite, blocks))
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -19,7 +19,9 @@ CONFIG = {
     "force_public_test_summary": False,
     "print_summary": False,
 }
-REQUIREMENTS = "numpy>=1.26,<3\ncharset-normalizer>=3.3\npy-landlock>=0.1.1,<0.2\npyseccomp>=0.1.2,<0.2\n"
+REQUIREMENTS = (
+    "numpy>=1.26,<3\ncharset-normalizer>=3.3\npy-landlock>=0.1.1,<0.2\npyseccomp>=0.1.2,<0.2\n"
+)
 # The kernel that runs these is given the verdicts, and never the student's code.
 TEST = """from otter.test_files import test_case
 
@@ -53,7 +55,9 @@ def autograder_files(suite: Suite) -> dict[str, bytes]:
     rows = [(task, row) for task in suite.tasks for row in task.rows]
     for number, (task, row) in enumerate(rows, 1):
         name = test_name(task.question, row.name)
-        texts[f"tests/{number:03}.py"] = TEST.format(name=name, points=row.points, hidden=row.hidden)
+        texts[f"tests/{number:03}.py"] = TEST.format(
+            name=name, points=row.points, hidden=row.hidden
+        )
     inputs |= {name: text.encode() for name, text in texts.items()}
     with tempfile.TemporaryDirectory(prefix="homework-") as folder:
         for name, content in inputs.items():

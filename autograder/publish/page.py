@@ -1,4 +1,4 @@
-"""The handout as one HTML page that needs no network: MathML, and figures drawn by the reference."""
+"""The handout as one HTML page that needs no network: MathML, and the reference's figures."""
 
 import ast
 import base64
@@ -39,7 +39,7 @@ def handout_page(course: Course, suite: Suite, blocks: list[Block]) -> str:
             else:
                 parts.append(Markup(markdown.render(as_markdown(block))))
     page = Template(Path(__file__).with_name("handout.html").read_text("utf-8"), autoescape=True)
-    return page.render(title=suite.title, parts=parts)
+    return str(page.render(title=suite.title, parts=parts))
 
 
 def _run(block: Block, names: dict[str, Any]) -> str | None:

@@ -35,9 +35,9 @@ def test_row(checked, question, row):
     if failure := checked.failure(question, row):
         pytest.fail(failure, pytrace=False)
 '''
-CONFTEST = '''def pytest_terminal_summary(terminalreporter):
+CONFTEST = """def pytest_terminal_summary(terminalreporter):
     terminalreporter.write_line({reminder!r})
-'''
+"""
 OTTER_FILE = '''"""For Otter's `grader.check` and `otter check`."""
 
 from functools import cache
@@ -76,7 +76,10 @@ def engine_files(*packages: str) -> dict[str, bytes]:
 
 def starting_files(suite: Suite, blocks: list[Block]) -> dict[str, str]:
     """What a student works in."""
-    return {f"{suite.module}.py": stubs_of(suite).script, f"{suite.module}.ipynb": notebook(suite, blocks)}
+    return {
+        f"{suite.module}.py": stubs_of(suite).script,
+        f"{suite.module}.ipynb": notebook(suite, blocks),
+    }
 
 
 def student_files(course: Course, suite: Suite, blocks: list[Block], page: str) -> dict[str, bytes]:

@@ -23,6 +23,12 @@ WAYS_ON = (
 
 
 @contextmanager
+def unconfined(suite: Suite, private: Sequence[Path]) -> Iterator[Spawn]:
+    """For --no-sandbox: the limits and the house rules, and no walls."""
+    yield Spawned
+
+
+@contextmanager
 def confined(suite: Suite, private: Sequence[Path], *, throwaway: bool = False) -> Iterator[Spawn]:
     """A way to start children that can't reach `private`, or anything else of the machine's.
 

@@ -81,7 +81,9 @@ class Forked:
         return os.read(self.reading, 1 << 16) if ready else None
 
     def interrupt(self) -> None:
-        os.kill(self.pid, signal.SIGTERM)  # Safe: the zygote hasn't reaped it, so the id is its own.
+        os.kill(
+            self.pid, signal.SIGTERM
+        )  # Safe: the zygote hasn't reaped it, so the id is its own.
 
     def close(self) -> None:
         os.close(self.reading)

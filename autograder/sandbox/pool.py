@@ -98,6 +98,9 @@ def _serve(pipe: Connection, work: Callable[[Any, Spawn], Any], sandbox: Sandbox
         from autograder.sandbox.seccomp import die_with_parent
 
         die_with_parent(signal.SIGTERM)
+        # A reply then doesn't push its child off the core, so each side works in long runs.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     with suppress(EOFError, ConnectionError):
         job = pipe.recv()
         try:

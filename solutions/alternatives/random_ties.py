@@ -10,7 +10,9 @@ Rounds = namedtuple("Rounds", "values policy history")
 
 
 def action_values(R, P, gamma, V):
-    return np.array([[R[s, a] + gamma * P[a, s].dot(V) for a in range(len(P))] for s in range(len(R))])
+    return np.array(
+        [[R[s, a] + gamma * P[a, s].dot(V) for a in range(len(P))] for s in range(len(R))]
+    )
 
 
 def policy_evaluation(R, P, gamma, policy):

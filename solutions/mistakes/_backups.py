@@ -112,7 +112,7 @@ def last_successor_only__first(R, P, gamma, V):
 
 
 def last_state_left_out(R, P, gamma, V):
-    """The last state is left out of the sum, or taken for terminal. It is a state like any other."""
+    """The last state is left out of the sum, or taken for terminal. It is like any other."""
     return right(R, P[:, :, :-1], gamma, V[:-1])
 
 

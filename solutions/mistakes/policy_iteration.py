@@ -155,7 +155,7 @@ def first_better_action(*arguments):
     """A state takes the first or last action that is better, which need not be the best."""
 
     def improve(Q, old):
-        better = Q > Q[np.arange(len(Q)), old][:, None] + 1e-9  # noqa: SIM300
+        better = Q > Q[np.arange(len(Q)), old][:, None] + 1e-9
         return np.where(better.any(axis=1), better.argmax(axis=1), old)
 
     return _iterate(*arguments, improve=improve)

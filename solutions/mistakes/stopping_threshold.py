@@ -107,7 +107,7 @@ def gamma_unchecked(epsilon, gamma):
 
 
 def accepts_gamma_one(epsilon, gamma):
-    """A discount of exactly 1 is accepted. Without a contraction, no residual guarantees anything."""
+    """A discount of exactly 1 is accepted. Without a contraction, nothing is guaranteed."""
     return _with_check(epsilon > 0 and 0 <= gamma <= 1, epsilon, gamma)
 
 

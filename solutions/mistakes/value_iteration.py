@@ -40,7 +40,8 @@ globals().update(_backups.each_as(_with_backup))
 
 
 def swapped_axes(*arguments):
-    """P is indexed as P[s, a], or Q's axes are the wrong way round. R is (S, A) and P is (A, S, S)."""
+    """P is indexed as P[s, a], or Q's axes are the wrong way round. R is (S, A), and P is
+    (A, S, S)."""
 
     def backup(R, P, gamma, V):
         return R + gamma * P[np.arange(len(R))][:, np.arange(R.shape[1])] @ V
@@ -161,12 +162,12 @@ def separate_maxima(*arguments):
 
 
 def sum_not_reset(*arguments):
-    """The sum over next states carries over from one action to the next. Start it again for each."""
+    """The sum over next states carries over from one action to the next. Reset it for each."""
     return _iterate(*arguments, backup=lambda R, P, g, V: R + g * (P @ V).cumsum(axis=0).T)
 
 
 def best_not_reset(*arguments):
-    """The best value so far carries over from one state to the next. Start it again for each."""
+    """The best value so far carries over from one state to the next. Reset it for each."""
     return _iterate(*arguments, sweep=lambda *step: np.maximum.accumulate(_q(*step).max(axis=1)))
 
 
@@ -291,7 +292,9 @@ def max_sweeps_ignored(R, P, gamma, tol=1e-9, max_sweeps=None):
 
 
 def max_sweeps_ignored__waits_for_both(R, P, gamma, tol=1e-9, max_sweeps=None):
-    return _iterate(R, P, gamma, tol, done=lambda V, old, r, _: r[-1] <= tol and len(r) >= (max_sweeps or 0))
+    return _iterate(
+        R, P, gamma, tol, done=lambda V, old, r, _: r[-1] <= tol and len(r) >= (max_sweeps or 0)
+    )
 
 
 def tol_ignored(R, P, gamma, tol=1e-9, max_sweeps=None):

@@ -26,7 +26,9 @@ def best_actions(Q: np.ndarray) -> np.ndarray:
     return best
 
 
-def world(rng: Rng, family: str, states: int, actions: int, low: float = 0, high: float = 10) -> MDP:
+def world(
+    rng: Rng, family: str, states: int, actions: int, low: float = 0, high: float = 10
+) -> MDP:
     seed = rng.randrange(10**6)
     if (low, high) == (0, 10):
         return random_mdp(family, states, actions, seed=seed)

@@ -12,7 +12,7 @@ from solutions.planning import value_iteration
 from solutions.questions._common import TOLERANCE, any_failure, near
 from solutions.questions._symptoms import add_edge_symptoms
 
-USUAL_CAPS = (10, 20, 25, 30, 50, 100, 200, 250, 300, 500, 1000, 2000, 2500, 3000, 4000, 5000)
+USUAL_CAPS = [round(n * 10**k) for k in range(1, 5) for n in (1, 1.5, 2, 2.5, 3, 4, 5, 8)]
 
 
 @dataclass

@@ -70,7 +70,7 @@ def edge_cases(rng: Rng) -> Cases:
     yield Case(loops([[1, 3]]), gamma=0.5, policy=np.array([1]))
     yield Case(chain(3), gamma=0.5, policy=np.ones((3, 1)))
     yield Case(TWO_STATES, gamma=0.0, policy=np.array([1, 0]))
-    rare = MDP([[0], [100]], [[[0.99999, 0.00001], [0, 1]]])
+    rare = MDP([[0], [100]], [[[0.99999, 0.00001], [0.0, 1.0]]])
     yield Case(rare, gamma=0.5, policy=np.array([0, 0]))
     yield with_actions(rng, world(rng, "episodic", 4, 2))
 

@@ -34,10 +34,12 @@ Array = np.ndarray
 MOST_OPTIMAL_POLICIES = 9  # So that drawing among ties at random soon draws one twice running.
 DETOUR = deterministic([[2, 0], [1, 8]], [[0, 1], [1, 1]])
 # Each policy opens up the next, so there are more policies than states.
-LADDER = deterministic([[0, 4, 3, 2], [0, 1, 0.5, 10]], [[0, 0, 0, 1], [1, 0, 1, 1]])
+LADDER = deterministic([[0, 4, 3, 2], [0, 2, 1, 10]], [[0, 0, 0, 1], [1, 0, 1, 1]])
 
 
-def legal_steps(R: Array, P: Array, gamma: float, policy: Array | None) -> tuple[list[Array], Array]:
+def legal_steps(
+    R: Array, P: Array, gamma: float, policy: Array | None
+) -> tuple[list[Array], Array]:
     """The actions that each policy of a right history may take, and the optimal ones."""
     history = policy_iteration(R, P, gamma, policy)[2]
     values = [policy_evaluation(R, P, gamma, each) for each in history]
@@ -107,7 +109,7 @@ def optimal_policy(rng: Rng) -> Cases:
 
 @question.row(judges=PATH)
 def history(rng: Rng) -> Cases:
-    """The history lists each policy evaluated, and each is greedy for the one before."""
+    """Each policy in the history is greedy for the one before."""
     yield Case(DETOUR, gamma=0.5)
     yield Case(LADDER, gamma=0.5)
     yield eventful(rng, "sparse", 12, 3, 0.6)
@@ -199,11 +201,13 @@ add_edge_symptoms(question)
 def stops_too_soon(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
     """The history is right as far as it goes, but it ends while a state can still improve. Check
     the stopping test, and any cap on the rounds."""
-    steps, optimal = legal_steps(R, P, gamma, policy)
+    steps, _ = legal_steps(R, P, gamma, policy)
     # A long history is recognised at the usual caps only, which keeps the suite small.
     ends = [k for k in range(1, len(steps)) if k <= 6 or k in (10, 11, 15, 16, 20, 21, 25, 26)]
     short = [Steps(steps[:k], steps[k - 1], spare=1) for k in ends]
-    return {"history": AnyOf([*short]), "V": Not(expect(R, P, gamma, policy)["V"])} if ends else None
+    return (
+        {"history": AnyOf([*short]), "V": Not(expect(R, P, gamma, policy)["V"])} if ends else None
+    )
 
 
 @question.symptom

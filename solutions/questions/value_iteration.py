@@ -19,11 +19,13 @@ from solutions.questions._sweep_symptoms import add_sweep_symptoms
 Array = np.ndarray
 SWAP = deterministic([[1, 0], [0, 2]], [[1, 0], [1, 0]])
 # Waiting for the far reward is best at a discount of 0.9 or more, and not at 0.5.
-PATIENCE = deterministic([[3, 0], [4, 4.5], [0, 0]], [[2, 1], [2, 2], [2, 2]])
+PATIENCE = deterministic([[6, 0], [8, 9], [0, 0]], [[2, 1], [2, 2], [2, 2]])
 
 
 def expect(R: Array, P: Array, gamma: float, tol: float, max_sweeps: int | None) -> Aspects:
     V, _, residuals = value_iteration(R, P, gamma, tol, max_sweeps)
+    if 0.999 <= gamma < 1 and tol <= 1e-9 and not max_sweeps:
+        return {"V": near(V)}  # Rounding decides the last sweep here, but hardly moves V.
     rounding = 100 * np.spacing(np.abs(V).max()) + 1e-7 * tol
     if np.abs(np.array(residuals) - tol).min() <= rounding:
         raise Fragile("a residual is too close to tol")
@@ -60,7 +62,7 @@ def grid_optimal_values(rng: Rng) -> Cases:
 
 @question.row(judges=["V"])
 def synchronous_sweeps(rng: Rng) -> Cases:
-    """Sweeps start from zeros, and each reads only the previous sweep's values."""
+    """From zeros, each sweep reads only the previous sweep's values."""
     yield Case(SWAP, gamma=0.5, max_sweeps=1)
     yield Case(chain(3), gamma=0.5, max_sweeps=2)
     yield Case(world(rng, "dense", 3, 3), gamma=0.8, max_sweeps=3)
@@ -69,7 +71,7 @@ def synchronous_sweeps(rng: Rng) -> Cases:
 
 @question.row(judges=["residuals.count"])
 def chain_1146_sweeps(rng: Rng) -> Cases:
-    """The long chain takes 1146 sweeps, for epsilon = 0.001 at a discount of 0.99."""
+    """The long chain takes 1146 sweeps at a discount of 0.99."""
     yield Case(long_chain(3), gamma=0.99, tol=stopping_threshold(1e-3, 0.99), patience=2)
 
 
@@ -94,14 +96,14 @@ def greedy_policy(rng: Rng) -> Cases:
 
 @question.row(judges=["residuals"])
 def residuals(rng: Rng) -> Cases:
-    """Each sweep adds one residual: the largest change of any state's value."""
+    """Each sweep adds one residual: its largest change."""
     yield Case(loops([[1, 0], [4, 2], [2, 3]]), gamma=0.5, max_sweeps=3)
     yield Case(loops([[1, 0], [4, 2], [2, 3]]), gamma=0.75, tol=1.5)
 
 
 @question.row(judges=["V", "residuals.count"])
 def stopping_rule(rng: Rng) -> Cases:
-    """It stops at the first residual within tol, or at max_sweeps if that comes first."""
+    """It stops at tol or at max_sweeps, whichever comes first."""
     two = loops([[8, 1], [2, 3]])
     yield Case(two, gamma=0.5, tol=1.5, max_sweeps=10)
     yield Case(two, gamma=0.5, tol=50.0)
@@ -114,7 +116,7 @@ def stopping_rule(rng: Rng) -> Cases:
 def negative_values(rng: Rng) -> Cases:
     """Values may be negative, and may fall from sweep to sweep."""
     yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5, max_sweeps=3)
-    yield Case(loops([[-8, -9], [0.5, 1]]), gamma=0.5, tol=0.3)
+    yield Case(loops([[-8, -9], [0, 1]]), gamma=0.5, tol=0.3)
     yield Case(world(rng, "negative", 3, 2), gamma=0.3)
     yield Case(loops([[-100, -90]]), gamma=0.999, max_sweeps=125)
 
@@ -124,15 +126,17 @@ def edge_cases(rng: Rng) -> Cases:
     """Discounts of 0 and 1, no rewards at all, and a rare move."""
     yield Case(SWAP, gamma=0.0)
     yield Case(loops([[0, 0], [0, 0]]), gamma=0.5)
-    yield Case(MDP([[0], [100]], [[[0.99999, 0.00001], [0, 1]]]), gamma=0.2)
+    yield Case(MDP([[0], [100]], [[[0.99999, 0.00001], [0.0, 1.0]]]), gamma=0.2)
     yield Case(dice(), gamma=1.0)
     yield Case(tram(6), gamma=1.0)
 
 
-@question.row(judges=["V", "residuals.count"])
+@question.row(judges=["V"])
 def long_run(rng: Rng) -> Cases:
     """It takes as many sweeps as it needs."""
     yield Case(loops([[100]]), gamma=0.999, tol=0.25, patience=4)
+    # That took 5,990 sweeps. This is the longest run that the contract allows: about 25,300.
+    yield Case(loops([[100]]), gamma=0.999, patience=10, only_for_numbers=(5_900, 25_000))
 
 
 @question.row(side_effects=True)

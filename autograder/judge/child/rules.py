@@ -44,6 +44,8 @@ LIBRARIES = library_folders()
 class Printed(io.RawIOBase):
     """Keeps the start of what a call prints."""
 
+    name = "<stdout>"
+
     def __init__(self) -> None:
         self.kept = bytearray()
         self.stream = io.TextIOWrapper(self, "utf-8", "replace", "\n", write_through=True)

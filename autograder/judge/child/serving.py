@@ -14,7 +14,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -50,7 +50,8 @@ class Server:
         self.send(wire.encode(["ready"]))
         self.load(pickle.load(self.requests))
         while True:
-            self.call(*pickle.load(self.requests))
+            for request in pickle.load(self.requests):
+                self.call(*request)
 
     def give_up(self, kind: str, frame: FrameType | None) -> NoReturn:
         where = accidents.place(traceback.walk_stack(frame) if frame else [], self.labels)
@@ -102,7 +103,7 @@ class Server:
             importlib.import_module(self.main)
         except MemoryError as error:
             self.accident(error)
-        own.timed = lambda statement: suppress()  # A later import is on its call's clock.
+        own.timed = lambda statement: nullcontext()  # A later import is on its call's clock.
         for name, parameters in load.borrowed.items():
             self.borrow(name, parameters)
         skipped = [[*where[:2], self.accident(error)] for where, error in own.failures[:100]]

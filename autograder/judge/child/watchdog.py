@@ -16,7 +16,9 @@ IDLE = 0.001  # Less CPU than this in a tick means that the code is waiting.
 
 
 class Watchdog:
-    def __init__(self, give_up: Callable[[str, FrameType | None], NoReturn], megabytes: int) -> None:
+    def __init__(
+        self, give_up: Callable[[str, FrameType | None], NoReturn], megabytes: int
+    ) -> None:
         self.give_up = give_up
         self.megabytes = megabytes
         self.lock = threading.Lock()
@@ -24,7 +26,7 @@ class Watchdog:
         self.started = self.waited = 0.0
         # Bound now, before the student's code can replace them.
         self.clock, self.real_sleep = time.process_time, time.sleep
-        time.sleep = self.sleep
+        time.sleep = self.sleep  # type: ignore[assignment]
         main = threading.get_ident()
         threading.Thread(target=self.watch, args=[main], daemon=True).start()
 
