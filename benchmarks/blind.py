@@ -35,7 +35,8 @@ def main(folder: Path) -> int:
             counts["full marks"] += not lost
         if faulty or lost:
             score = sum(row.score for row in graded.rows)
-            print(f"{name} {score:g}: {labels[name]['bug']}\n    -> {', '.join(causes) or '?'}")
+            unseen = " (no public row)" * all(row.hidden for row in lost)
+            print(f"{name} {score:g}{unseen}: {labels[name]['bug']}\n    -> {', '.join(causes) or '?'}")
     print(counts)
     marks_are_right = counts["full marks"] == counts["right"]
     return int(

@@ -1,20 +1,24 @@
 """Testing the rubric itself, with the real judge: right work scores in full, wrong work doesn't."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from autograder.authoring.course import Course
-from autograder.authoring.mistakes import cause_of, load_mistakes
+from autograder.authoring.excerpt import excerpt
+from autograder.authoring.mistakes import load_mistakes
 from autograder.authoring.stubs import stubs_of
+from autograder.judge.diagnosis import cause_of
 from autograder.judge.errors import GraderFault, InputError
 from autograder.judge.process import Spawn, Spawned
 from autograder.judge.runner import judge
 from autograder.judge.source import Cell, Program
-from autograder.judge.suite import Suite
+from autograder.judge.suite import Suite, Task
 from autograder.judge.verdicts import Marks, Verdict, total
 from autograder.sandbox.confinement import confined
 from autograder.sandbox.pool import in_parallel
@@ -74,31 +78,45 @@ def _quickest_sandbox(suite: Suite) -> Iterator[Spawn]:
 
 
 def _trials(course: Course, suite: Suite) -> Iterator[Trial]:
-    main, reference = f"{suite.module}.py", Cell(suite.reference, suite.staff[suite.reference])
-
-    def over_reference(cell: Cell, others: dict[str, str]) -> Program:
-        modules = Program.of(main, others).modules | {main: [reference, cell]}
-        return Program(main, main, modules)
-
+    main, reference = f"{suite.module}.py", suite.staff[suite.reference]
     for path, text in course.under("solutions/alternatives").items():
         if any(f"def {function}(" in text for function in suite.functions):
-            yield Trial("right", path, over_reference(Cell(path, text), {}))
-    yield Trial("right", suite.reference, Program.of(main, {main: reference.text}))
+            cells = [Cell(suite.reference, reference), Cell(path, text)]
+            yield Trial("right", path, Program(main, main, {main: cells}))
+    yield Trial("right", suite.reference, Program.of(main, {main: reference}))
     yield Trial("stubs", "the stubs", Program.of(main, {main: stubs_of(suite).script}))
-    library = course.under("solutions/mistakes") | {suite.reference: reference.text}
     with course.importable():
         catalogue = {name: list(load_mistakes(course, name)) for name in suite.functions}
     for function, names in catalogue.items():
         for name in names:
-            swap = Cell(main, f"from solutions.mistakes.{function} import {name} as {function}")
-            yield Trial("mistake", name, over_reference(swap, library), function)
+            yield Trial("mistake", name, _with_mistake(course, suite, function, name), function)
+
+
+def _with_mistake(course: Course, suite: Suite, function: str, name: str) -> Program:
+    """A submission that is the reference, but for one mistake."""
+    main, reference = f"{suite.module}.py", suite.staff[suite.reference]
+    path = f"solutions/mistakes/{function}.py"
+    library = {path: excerpt(course.sources[path], name)}
+    for other, text in course.under("solutions/mistakes").items():
+        if other != path and re.search(
+            rf"mistakes(\.| import .*){Path(other).stem}\b", library[path]
+        ):
+            library[other] = text
+    library[suite.reference] = excerpt(reference, "".join(library.values()))
+    kept = excerpt(reference, " ".join(task.function for task in _at_stake(suite, function)))
+    swap = f"from solutions.mistakes.{function} import {name} as {function}\n"
+    return Program.of(main, {**library, main: kept + swap})
+
+
+def _at_stake(suite: Suite, function: str) -> list[Task]:
+    """Only a mistake's own function can lose points, and those that might call it."""
+    return [task for task in suite.tasks if function in (task.function, *task.helpers)]
 
 
 def _run(suite: Suite, trials: list[Trial], index: int, spawn: Spawn) -> Marks:
     trial = trials[index]
     if trial.kind == "mistake":
-        # Only its own function can lose points, and those that might call it.
-        tasks = [task for task in suite.tasks if trial.function in (task.function, *task.helpers)]
+        tasks = _at_stake(suite, trial.function)
         suite = replace(suite, tasks=tasks, seconds=suite.seconds / IMPATIENCE)
     return judge(suite, trial.program, spawn)
 

@@ -19,7 +19,6 @@ from autograder.authoring.points import points_by_row
 from autograder.authoring.public import checks_of
 from autograder.authoring.question import Case, Fragile, Question, RowSpec, sentence
 from autograder.judge.calls import Call
-from autograder.judge.diagnosis import HINTS
 from autograder.judge.errors import InputError
 from autograder.judge.matchers import Close, Equal, Matcher, Raises, Satisfies
 from autograder.judge.session import Outcome
@@ -91,9 +90,8 @@ class Freezer:
                 raise InputError(f"{question.place}: {problem}")
         self.reference = getattr(self.module, question.function)
         self.mistakes = mistakes.load_mistakes(course, question.function)
-        hints = {symptom.__name__: sentence(symptom) for symptom in question.symptoms}
-        hints |= mistakes.hints_of(self.mistakes)
-        mistakes.require_hints(self.mistakes, {*hints, *HINTS})
+        causes = [*((each.__name__, each) for each in question.symptoms), *self.mistakes.items()]
+        hints = mistakes.hints_of(causes)
         parameters = list(inspect.signature(self.reference).parameters)
         self.blank = Task(
             name, question.function, parameters, question.returns, question.helpers, [], hints
@@ -108,11 +106,7 @@ class Freezer:
         drawn = self.draw(spec, place)
         if not drawn:
             raise InputError(f"{place} has no cases. Yield at least one Case.")
-        for _, case in drawn:
-            unknown = [aspect for aspect in spec.judges if aspect not in case.expected]
-            if unknown and not any(isinstance(each, Raises) for each in case.expected.values()):
-                advice = suggestion(unknown[0], case.expected)
-                raise InputError(f"{place} judges {unknown[0]}, which isn't expected. {advice}")
+        _require_judged(spec, [case for _, case in drawn], place)
         for arguments, case in drawn:
             case.packed_evidence = pack(self.evidence(arguments, case))
         title, cases = sentence(spec.draw).rstrip("."), [case for _, case in drawn]
@@ -193,3 +187,16 @@ class Freezer:
                 answer, _ = mistakes.run_counted(check, given, 100 * mistakes.LONG)
                 call.checked = answer.value if answer and not answer.accident else "unusable"
         return call
+
+
+def _require_judged(spec: RowSpec, cases: list[FrozenCase], place: str) -> None:
+    """A misspelt aspect, or a case with none of the row's aspects, would pass everything."""
+    returning = [c for c in cases if not any(isinstance(m, Raises) for m in c.expected.values())]
+    known = {aspect for case in returning for aspect in case.expected}
+    for aspect in spec.judges:
+        if aspect not in known:
+            advice = suggestion(aspect, sorted(known))
+            raise InputError(f"{place} judges {aspect}, which isn't expected. {advice}")
+    for case in returning:
+        if spec.judges and not case.expected.keys() & spec.judges:
+            raise InputError(f"{place} judges nothing on {case.label}. Take that case out.")

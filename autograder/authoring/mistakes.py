@@ -16,6 +16,7 @@ from autograder.authoring.course import Course
 from autograder.authoring.question import sentence
 from autograder.judge import wire
 from autograder.judge.calls import Call
+from autograder.judge.diagnosis import HINTS, cause_of
 from autograder.judge.errors import InputError
 from autograder.judge.matchers import Raises
 from autograder.judge.session import Accident, Outcome
@@ -36,18 +37,13 @@ def load_mistakes(course: Course, function: str) -> dict[str, Function]:
     }
 
 
-def cause_of(variant: str) -> str:
-    return variant.partition("__")[0]
-
-
-def hints_of(mistakes: dict[str, Function]) -> dict[str, str]:
-    return {cause_of(name): sentence(wrong) for name, wrong in mistakes.items() if wrong.__doc__}
-
-
-def require_hints(mistakes: dict[str, Function], hinted: set[str]) -> None:
-    for name, wrong in mistakes.items():
-        if cause_of(name) not in hinted:
-            raise InputError(f"{place_of(wrong)}: {name} needs a docstring, which is its hint.")
+def hints_of(causes: list[tuple[str, Function]]) -> dict[str, str]:
+    """Each cause's hint, from the last of its mistakes and symptoms that has a docstring."""
+    hints = {cause_of(name): sentence(each) for name, each in causes if each.__doc__}
+    for name, each in causes:
+        if cause_of(name) not in hints | HINTS:
+            raise InputError(f"{place_of(each)}: {name} needs a docstring, which is its hint.")
+    return hints
 
 
 def place_of(function: Function) -> str:

@@ -98,7 +98,8 @@ class Question:
         """
 
         def add(draw: Draw) -> Draw:
-            _require_docstring(draw, "its title")
+            if not draw.__doc__:
+                raise ValueError(f"{draw.__name__} needs a docstring, which is its title")
             self.rows.append(RowSpec(draw, hidden, list(judges), side_effects, weight))
             return draw
 
@@ -110,14 +111,8 @@ class Question:
         It takes a case's arguments, and gives matchers that such a wrong result would fit, or
         None where the cause can't show. It is named when it fits every failure.
         """
-        _require_docstring(signs, "its hint")
         self.symptoms.append(signs)
         return signs
-
-
-def _require_docstring(function: Callable[..., Any], role: str) -> None:
-    if not function.__doc__:
-        raise ValueError(f"{function.__name__} needs a docstring, which is {role}")
 
 
 def sentence(function: Callable[..., Any]) -> str:

@@ -56,6 +56,11 @@ BY_ACCIDENT = {
 MAJORITY = 3
 
 
+def cause_of(variant: str) -> str:
+    """`name__variant` is another form of the cause `name`."""
+    return variant.partition("__")[0]
+
+
 @dataclass
 class Fit:
     """How well one known mistake accounts for a function's calls."""
@@ -105,7 +110,7 @@ class Diagnosis:
         return leaders[0] if len({fit.name for fit in leaders}) == 1 else None
 
     def fit(self, variant: str) -> Fit:
-        fit = Fit(variant.partition("__")[0], set())
+        fit = Fit(cause_of(variant), set())
         for call in self.calls:
             wrong = call.case.evidence.mistakes.get(variant, {})
             if wrong is None:  # Too slow to run here, so no evidence either way.
@@ -128,7 +133,7 @@ class Diagnosis:
         """Descriptions that hold for every failure, the course's own first."""
         for name in self.failed[0].case.evidence.symptoms:
             if all(_shows(call, name) for call in self.failed) and self.is_specific(name):
-                yield name
+                yield cause_of(name)
         if any(call.outcome.accident or call.misshapen for call in self.failed):
             return
         pairs = [_numbers(call) for call in self.failed]

@@ -223,4 +223,6 @@ def _program(
 
 
 def _imports(text: str) -> str:
-    return " ".join(line for line in text.split("\n") if "import" in line)
+    """The lines that import something, with any bracket that runs on from them."""
+    lines = re.finditer(r"^.*import(?: *\([^)]*\)|.*)", text.replace("\\\n", " "), re.MULTILINE)
+    return " ".join(line[0] for line in lines)

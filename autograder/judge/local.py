@@ -77,7 +77,10 @@ def public_suite(folder: Path) -> "Suite":
     from autograder.judge.suite import Suite
 
     if not (folder / SUITE_FILE).is_file():
-        raise InputError(f"{SUITE_FILE} is missing. Unzip student.zip again, all of it.")
+        raise InputError(
+            f"{SUITE_FILE} is missing. Unzip all of student.zip and run check.py there. "
+            "(Staff: `homework check FILE` works in a course.)"
+        )
     return Suite.load(folder / SUITE_FILE)
 
 

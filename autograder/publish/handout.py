@@ -19,6 +19,7 @@ from autograder.judge.suite import Suite
 from autograder.judge.verdicts import total
 
 QUESTIONS, POINTS = "<!-- questions -->", "<!-- points -->"
+PLAIN_FRAME = f"{QUESTIONS}\n\n## Points\n\n{POINTS}"
 CELL = re.compile(r"^```python (setup|figure)\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
 
 
@@ -30,7 +31,7 @@ class Block:
 
 
 def handout(course: Course, suite: Suite) -> list[Block]:
-    frame = _read(course, "assignment/handout.md").replace(POINTS, _points(suite))
+    frame = _read(course, "assignment/handout.md", PLAIN_FRAME).replace(POINTS, _points(suite))
     before, _, after = frame.partition(QUESTIONS)
     blocks = [Block("text", f"# {suite.title}"), *_blocks(before)]
     for question in suite.questions:
@@ -45,7 +46,7 @@ def handout(course: Course, suite: Suite) -> list[Block]:
     ]
 
 
-def _read(course: Course, name: str, default: str = "") -> str:
+def _read(course: Course, name: str, default: str) -> str:
     path = course.root / name
     try:
         return path.read_text(encoding="utf-8-sig") if path.exists() else default

@@ -32,7 +32,7 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
         "solutions/alternatives"
     )
     solvers = [function for source in answers.values() for function in _functions(source)]
-    shapes = {_shape(solver): solver.name for solver in solvers if _telling_lines(solver)}
+    shapes = {_shape(solver): solver.name for solver in solvers if _is_distinctive(solver)}
     lines = [(solver.name, _telling_lines(solver)) for solver in solvers]
     for name, text in texts.items():
         if course.seed in text:
@@ -78,6 +78,12 @@ def _shape(function: ast.FunctionDef) -> str:
     """A function's body with every word numbered, so that renaming doesn't hide a copy."""
     words: dict[str, int] = {}
     return re.sub(r"[^\W\d]\w*", lambda w: str(words.setdefault(w[0], len(words))), _body(function))
+
+
+def _is_distinctive(function: ast.FunctionDef) -> bool:
+    """Whether it has enough arithmetic that another function wouldn't share its shape by chance."""
+    steps = (ast.BinOp, ast.Call, ast.Compare)
+    return sum(isinstance(node, steps) for line in function.body for node in ast.walk(line)) >= 3
 
 
 def _squeeze(text: str) -> str:

@@ -14,7 +14,7 @@ from autograder.publish.handout import handout
 from autograder.publish.leaks import leaks
 from autograder.publish.otter_zip import autograder_files
 from autograder.publish.page import handout_page
-from autograder.publish.student_zip import starting_files, student_files
+from autograder.publish.student_zip import student_files
 
 EXECUTABLE = ("run_autograder", "setup.sh")
 
@@ -63,13 +63,6 @@ def _zipped(files: dict[str, bytes]) -> bytes:
             entry.external_attr = (0o100755 if name in EXECUTABLE else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def refresh_assignment(course: Course) -> None:
-    """Rewrites the copies of the stubs and the notebook that `assignment/` keeps for reading."""
-    suite = frozen(course)
-    for name, text in starting_files(suite, handout(course, suite)).items():
-        (course.root / "assignment" / name).write_text(text, encoding="utf-8", newline="\n")
 
 
 def next_steps(release: Release) -> str:

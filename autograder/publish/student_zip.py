@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.authoring.course import ENGINE, Course
+from autograder.authoring.course import ENGINE, Course, bundled_course
 from autograder.authoring.public import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.judge.local import SUITE_FILE
@@ -99,6 +99,7 @@ def student_files(course: Course, suite: Suite, blocks: list[Block], page: str) 
             OTTER_ROW.format(title=row.title, points=row.points, row=row.name)
             for row in rows_of(public, question)
         )
-    extras = files_under(course.root / "assignment")
+    extras = files_under(bundled_course() / "assignment", "check.py")
+    extras |= files_under(course.root / "assignment")
     extras = {name: data for name, data in extras.items() if not name.startswith("questions/")}
     return extras | engine_files("judge") | {name: text.encode() for name, text in texts.items()}

@@ -128,6 +128,11 @@ def last_action_only(R, P, gamma, policy):
     return _right(R, P, gamma, policy * last if policy.ndim == 2 else policy)
 
 
+def last_action_only__reward(R, P, gamma, policy):
+    last = (policy * R)[:, -1:] + 0 * R if policy.ndim == 2 else R
+    return _right(last, P, gamma, policy)
+
+
 def ignores_policy(R, P, gamma, policy):
     """These are the optimal values. Evaluation follows the given policy, with no maximum."""
     from solutions.planning import policy_iteration
@@ -207,6 +212,20 @@ def single_precision(R, P, gamma, policy):
 
 def single_precision__discount(R, P, gamma, policy):
     return _right(R, P, float(np.float32(gamma)), policy)
+
+
+def single_precision__transitions(R, P, gamma, policy):
+    return _right(R, P.astype(np.float32), gamma, policy)
+
+
+def single_precision__discounted_transitions(R, P, gamma, policy):
+    return _right(R, np.float32(gamma) * P.astype(np.float32), 1, policy)
+
+
+def inexact_sums(R, P, gamma, policy):
+    if policy.ndim == 2 and (policy.sum(axis=1) != 1).any():
+        raise ValueError("not a distribution")
+    return _right(R, P, gamma, policy)
 
 
 def absorbing_as_terminal__under_policy(R, P, gamma, policy):

@@ -54,8 +54,8 @@ def _improving_at(discount):
 
 
 def improvement_omits_discount(*arguments):
-    """The evaluation uses gamma, but the improvement doesn't. Check that gamma reaches it, rather
-    than no discount or a default one."""
+    """In the improvement, the future isn't weighed by gamma against the reward. Check that gamma
+    reaches it, rather than no discount or a default one, and that it multiplies only the future."""
     return _improving_at(1)(*arguments)
 
 
@@ -161,16 +161,29 @@ def first_better_action(*arguments):
     return _iterate(*arguments, improve=improve)
 
 
-def value_iteration_in_disguise(R, P, gamma, policy=None):
-    """The answer is right, but the history is value iteration's. Policy iteration evaluates each
-    policy fully before it improves it."""
-    V, final, history = _right(R, P, gamma, policy)
+def history_skips_steps(*arguments):
+    """The answer is right, but the history leaves out the policies on the way to it. It has to list
+    each one that policy iteration evaluates, so value iteration can't stand in."""
+    V, final, _ = _right(*arguments)
     return V, final, [final]
 
 
-def value_iteration_in_disguise__start_and_end(R, P, gamma, policy=None):
-    V, final, history = _right(R, P, gamma, policy)
+def history_skips_steps__start_and_end(*arguments):
+    V, final, history = _right(*arguments)
     return V, final, [history[0], final]
+
+
+def value_iteration_in_disguise(R, P, gamma, policy=None):
+    """The answer is right, but each policy is greedy for values after one more sweep, which is
+    value iteration. Policy iteration evaluates each policy fully before it improves it."""
+    V, _, history = _right(R, P, gamma, policy)
+    swept, history = np.zeros(len(R)), history[:1]
+    for _ in range(40):
+        Q = _q(R, P, gamma, swept)
+        swept = Q.max(axis=1)
+        if (Q.argmax(axis=1) != history[-1]).any():
+            history.append(Q.argmax(axis=1))
+    return V, history[-1], history
 
 
 def stops_after_one_round(*arguments):

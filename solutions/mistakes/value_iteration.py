@@ -370,6 +370,10 @@ def iteration_cap__higher(R, P, gamma, tol=1e-9, max_sweeps=None):
     return _right(R, P, gamma, tol, max_sweeps or 5000)
 
 
+def iteration_cap__ten_thousand(R, P, gamma, tol=1e-9, max_sweeps=None):
+    return _right(R, P, gamma, tol, max_sweeps or 10**4)
+
+
 def _with_policy(arguments, choose):
     V, _, residuals = _right(*arguments)
     return V, choose(*arguments[:3], V), residuals
@@ -381,7 +385,8 @@ def policy_omits_reward(*arguments):
 
 
 def policy_omits_discount(*arguments):
-    """The sweeps use gamma, but the step that picks the policy doesn't."""
+    """The sweeps are right, but the step that picks the policy doesn't weigh the future by gamma
+    against the reward. Check that gamma reaches it."""
     return _with_policy(arguments, lambda R, P, gamma, V: _q(R, P, 1, V).argmax(axis=1))
 
 
@@ -392,6 +397,26 @@ def policy_omits_discount__90(*arguments):
 def policy_omits_future(*arguments):
     """The policy takes the best immediate reward. It should look ahead with the final values."""
     return _with_policy(arguments, lambda R, P, gamma, V: R.argmax(axis=1))
+
+
+def policy_omits_reward__earlier(R, P, gamma, *rest):
+    V, _, residuals = _right(R, P, gamma, *rest)
+    before = _one_sweep_before(R, P, gamma, len(residuals))
+    return V, (gamma * P @ before).argmax(axis=0), residuals
+
+
+def policy_omits_reward__discounted(*arguments):
+    return _with_policy(arguments, lambda R, P, gamma, V: (gamma * P @ V).argmax(axis=0))
+
+
+def maximum_has_floor__in_policy(*arguments):
+    return _with_policy(arguments, lambda *step: _q(*step).clip(0).argmax(axis=1))
+
+
+def policy_not_greedy__stale(R, P, gamma, *rest):
+    V, _, residuals = _right(R, P, gamma, *rest)
+    stale = _one_sweep_before(R, P, gamma, len(residuals) - 1)
+    return V, _q(R, P, gamma, stale).argmax(axis=1), residuals
 
 
 def policy_not_greedy(*arguments):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from autograder.authoring import Anything, Aspects, Close, Fragile, Rng
-from environments import MDP, random_mdp
+from environments import MDP, deterministic, random_mdp
 
 # The contract asks for 1e-6. Twice that keeps a solution that stops right on the bound safe.
 TOLERANCE = 2e-6
@@ -33,6 +33,12 @@ def world(
     if (low, high) == (0, 10):
         return random_mdp(family, states, actions, seed=seed)
     return random_mdp(family, states, actions, seed=seed, rewards=(low, high))
+
+
+def corridor(n: int) -> MDP:
+    """Action 0 takes 1 and leaves. Only the last room pays more, and news of it moves slowly."""
+    rewards = [[1, 0]] * (n - 2) + [[1, 100], [0, -1]]
+    return deterministic(rewards, [[n - 1, min(s + 1, n - 1)] for s in range(n)])
 
 
 def discount(rng: Rng) -> float:

@@ -1,7 +1,7 @@
 import numpy as np
 
-from autograder.authoring import Aspects, Between, Case, Cases, Close, Question, Rng
-from environments import MDP, chain, deterministic, loops, rover
+from autograder.authoring import Aspects, Between, Case, Cases, Close, Not, Question, Rng
+from environments import MDP, chain, deterministic, dice, loops, rover
 from solutions.planning import policy_evaluation
 from solutions.questions._common import (
     TOLERANCE,
@@ -53,7 +53,9 @@ def probabilities(rng: Rng) -> Cases:
     """A policy given as probabilities."""
     yield Case(TWO_STATES, gamma=0.5, policy=np.array([[0.75, 0.25], [0.5, 0.5]]))
     yield Case(TWO_STATES, gamma=0.5, policy=np.array([[0.0, 1.0], [1 / 1024, 1023 / 1024]]))
-    yield with_probabilities(rng, world(rng, "dense", 2, 3))
+    # Probabilities needn't sum to exactly 1 in floating point.
+    inexact = np.array([[0.333333333333333] * 3, [0.3, 0.6, 0.1]])
+    yield Case(world(rng, "dense", 2, 3), gamma=0.4, policy=inexact)
     yield with_probabilities(rng, world(rng, "sparse", 5, 2))
 
 
@@ -72,13 +74,14 @@ def edge_cases(rng: Rng) -> Cases:
     yield Case(TWO_STATES, gamma=0.0, policy=np.array([1, 0]))
     rare = MDP([[0], [100]], [[[0.99999, 0.00001], [0.0, 1.0]]])
     yield Case(rare, gamma=0.5, policy=np.array([0, 0]))
-    yield with_actions(rng, world(rng, "episodic", 4, 2))
+    yield Case(dice(), gamma=0.5, policy=np.array([1, 0]))
 
 
 @question.row()
 def high_discount(rng: Rng) -> Cases:
     """Values are within 1e-6 even when the discount is close to 1."""
-    yield Case(TWO_STATES, gamma=0.9, policy=np.array([1, 1]), patience=2)
+    mixing = MDP([[100], [70]], [[[0.3, 0.7], [0.6, 0.4]]])
+    yield Case(mixing, gamma=0.98, policy=np.array([0, 0]), patience=2)
     yield Case(loops([[100, 1]]), gamma=0.999, policy=np.array([0]), patience=6)
 
 
@@ -154,10 +157,23 @@ def probabilities_mishandled(R: Array, P: Array, gamma: float, policy: Array) ->
 
 
 @question.symptom
+def inexact_sums(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
+    """It fails only where the policy's rows sum to 1 up to rounding. Don't test floats with ==."""
+    return any_failure(policy.ndim == 2 and (policy.sum(axis=1) != 1).any())
+
+
+@question.symptom
 def one_column_policy(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
     """It fails only for probabilities of shape (S, 1). Tell the two kinds of policy apart by their
     number of dimensions, not by their size."""
     return any_failure(policy.shape[1:] == (1,))
+
+
+@question.symptom
+def probabilities_mishandled__sometimes(
+    R: Array, P: Array, gamma: float, policy: Array
+) -> Not | None:
+    return Not(expect(R, P, gamma, policy)) if policy.ndim == 2 else None
 
 
 @question.symptom

@@ -23,6 +23,7 @@ from solutions.questions._common import (
     TOLERANCE,
     any_failure,
     best_actions,
+    corridor,
     discount,
     near,
     random_actions,
@@ -83,12 +84,6 @@ def eventful(rng: Rng, family: str, states: int, actions: int, gamma: float) -> 
     if len(policy_iteration(mdp.R, mdp.P, gamma)[2]) < 3:
         return eventful(rng, family, states, actions, gamma)
     return Case(mdp, gamma=gamma)
-
-
-def corridor(n: int) -> MDP:
-    """Action 0 takes 1 and leaves. Only the last room pays more, and news of it moves slowly."""
-    rewards = [[1, 0]] * (n - 2) + [[1, 100], [0, -1]]
-    return deterministic(rewards, [[n - 1, min(s + 1, n - 1)] for s in range(n)])
 
 
 @question.row(judges=PATH)

@@ -13,7 +13,7 @@ from environments import (
     tram,
 )
 from solutions.planning import _q_values, stopping_threshold, value_iteration
-from solutions.questions._common import best_actions, discount, near, world
+from solutions.questions._common import best_actions, corridor, discount, near, world
 from solutions.questions._sweep_symptoms import add_sweep_symptoms
 
 Array = np.ndarray
@@ -89,8 +89,8 @@ def greedy_policy(rng: Rng) -> Cases:
     yield Case(PATIENCE, gamma=0.5)
     yield Case(PATIENCE, gamma=0.9)
     yield Case(loops([[1, 1.002, 0.5], [1.002, 1, 0.5]]), gamma=0.5, max_sweeps=2)
+    yield Case(corridor(7), gamma=0.5, max_sweeps=3)  # Each sweep has another greedy policy.
     yield Case(centre_grid(), gamma=0.5)
-    yield Case(rover(), gamma=0.5, tol=1e-4)
     yield Case(world(rng, "sparse", 12, 3), gamma=0.6, tol=1e-4)
 
 
@@ -131,7 +131,7 @@ def edge_cases(rng: Rng) -> Cases:
     yield Case(tram(6), gamma=1.0)
 
 
-@question.row(judges=["V"])
+@question.row(judges=["V", "residuals.count"])
 def long_run(rng: Rng) -> Cases:
     """It takes as many sweeps as it needs."""
     yield Case(loops([[100]]), gamma=0.999, tol=0.25, patience=4)
