@@ -1,0 +1,32 @@
+"""Wrong versions of evaluate_world. Each docstring is the student's hint."""
+
+from environments import state_order
+from solutions.mistakes import _worlds
+from solutions.planning import _action_values, solve_world
+from solutions.planning import evaluate_world as _right
+
+globals().update(_worlds.each_as(lambda misread: lambda world, pi: _right(misread(world), pi)))
+
+
+def policy_ignored(world, policy):
+    """These are the optimal values. Follow the policy's action, even where another is better."""
+    return solve_world(world)[0]
+
+
+def ends_left_out(world, policy):
+    """V has no entry for an end. Ends are states too, and are worth 0."""
+    return {state: value for state, value in _right(world, policy).items() if state in policy}
+
+
+def single_sweep(world, policy):
+    """Only the first step's reward counts. Sweep until the values settle."""
+    zeros = dict.fromkeys(state_order(world), 0.0)
+    return zeros | {state: _action_values(world, state, zeros)[policy[state]] for state in policy}
+
+
+def imprecise_values(world, policy):
+    V = dict.fromkeys(state_order(world), 0.0)
+    while True:
+        V, old = V | {s: _action_values(world, s, V)[a] for s, a in policy.items()}, V
+        if max(abs(V[s] - old[s]) for s in V) < 1e-6:
+            return V

@@ -1,0 +1,41 @@
+"""Wrong versions of forgets_start. Each docstring is the student's hint."""
+
+import numpy as np
+
+from solutions.planning import forgets_start as _right
+
+
+def _reaches(T):
+    return np.linalg.matrix_power(T + np.eye(len(T)) > 0, len(T))
+
+
+def ignores_cycles(T):
+    """It says yes for a chain that cycles. One stationary distribution is not enough: the
+    distribution must also settle."""
+    return _reaches(T).all(axis=0).any()
+
+
+def ignores_cycles__irreducible(T):
+    return _reaches(T).all()
+
+
+def needs_every_state(T):
+    """It says no for a chain with states that it leaves for good. Such a chain may still forget."""
+    return _right(T) and _reaches(T).all()
+
+
+def needs_a_self_loop(T):
+    """It says no when no state can stay put. Cycles of different lengths, such as 2 and 3, also
+    let a chain settle."""
+    return _right(T) and T.diagonal().any()
+
+
+def any_limit_will_do(T):
+    """It says yes for a chain that settles to different limits from different starts."""
+    late = np.linalg.matrix_power(T, 1000)
+    return np.allclose(late, late @ T)
+
+
+def too_few_steps(T):
+    """It says no for a chain that forgets slowly. Look further ahead."""
+    return np.ptp(np.linalg.matrix_power(T, 100), axis=0).max() < 1e-6

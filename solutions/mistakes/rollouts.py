@@ -1,0 +1,61 @@
+"""Wrong versions of rollouts. Each docstring is the student's hint."""
+
+import numpy as np
+
+from solutions.planning import rollouts as _right
+
+
+def _likeliest(distributions):
+    return np.eye(distributions.shape[-1])[distributions.argmax(axis=-1)]
+
+
+def _even(distributions):
+    return (distributions > 0) / (distributions > 0).sum(axis=-1, keepdims=True)
+
+
+def start_ignored(R, P, policy, start, steps, episodes, seed):
+    """Episodes begin in state 0, whatever `start` is."""
+    return _right(R, P, policy, 0, steps, episodes, seed)
+
+
+def records_the_next_state(R, P, policy, start, steps, episodes, seed):
+    """Each step records the state that it lands in. It should record the one that it acts in."""
+    states, actions, rewards = _right(R, P, policy, start, steps + 1, episodes, seed)
+    return states[:, 1:], actions[:, :-1], rewards[:, :-1]
+
+
+def next_state_reward(R, P, policy, start, steps, episodes, seed):
+    """The reward is taken from the next state. R[s, a] belongs to the state that you act in."""
+    states, actions, _ = _right(R, P, policy, start, steps + 1, episodes, seed)
+    return states[:, :-1], actions[:, :-1], R[states[:, 1:], actions[:, :-1]]
+
+
+def no_reset(R, P, policy, start, steps, episodes, seed):
+    """An episode begins where the one before it ended. Each should begin at `start`."""
+    parts = _right(R, P, policy, start, steps * episodes, 1, seed)
+    return [part.reshape(episodes, steps) for part in parts]
+
+
+def swapped_axes(R, P, policy, start, steps, episodes, seed):
+    """The arrays have a row for each step. They should have one for each episode."""
+    return [part.T for part in _right(R, P, policy, start, steps, episodes, seed)]
+
+
+def actions_misdrawn(R, P, policy, start, steps, episodes, seed):
+    return _right(R, P, _likeliest(policy), start, steps, episodes, seed)
+
+
+def actions_misdrawn__evenly(R, P, policy, start, steps, episodes, seed):
+    return _right(R, P, _even(policy), start, steps, episodes, seed)
+
+
+def moves_misdrawn(R, P, policy, start, steps, episodes, seed):
+    return _right(R, _likeliest(P), policy, start, steps, episodes, seed)
+
+
+def moves_misdrawn__evenly(R, P, policy, start, steps, episodes, seed):
+    return _right(R, _even(P), policy, start, steps, episodes, seed)
+
+
+def chance_mishandled(R, P, policy, start, steps, episodes, seed):
+    return [part.repeat(episodes, axis=0) for part in _right(R, P, policy, start, steps, 1, seed)]

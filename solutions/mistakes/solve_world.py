@@ -1,0 +1,31 @@
+"""Wrong versions of solve_world. Each docstring is the student's hint."""
+
+from environments import state_order
+from solutions.mistakes import _worlds
+from solutions.planning import _action_values, _settled_values
+from solutions.planning import solve_world as _right
+
+globals().update(_worlds.each_as(lambda misread: lambda world: _right(misread(world))))
+
+
+def best_starts_at_zero(world):
+    """Values that should be negative never go below 0. Look for a best so far that starts at 0, or
+    an action that isn't on offer and counts as 0."""
+    return _settled_values(world, lambda state, Q: max(0, *Q.values())), _right(world)[1]
+
+
+def worst_action(world):
+    """It takes the smallest Q-value. These are rewards, not costs, even when they are negative."""
+    return _settled_values(world, lambda state, Q: min(Q.values())), _right(world)[1]
+
+
+def wrong_policy(world):
+    V, policy = _right(world)
+    zeros = dict.fromkeys(state_order(world), 0.0)
+    rewards = {state: _action_values(world, state, zeros) for state in policy}
+    return V, {state: max(Q, key=Q.get) for state, Q in rewards.items()}
+
+
+def imprecise_optimum(world):
+    V, policy = _right(world)
+    return {state: round(value, 4) for state, value in V.items()}, policy

@@ -1,0 +1,248 @@
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring import (
+    Aspects,
+    Between,
+    Case,
+    Cases,
+    Choice,
+    Close,
+    Matcher,
+    Question,
+    Rng,
+    Satisfies,
+)
+from environments import MDP, chain, deterministic, loops
+from solutions.checks.sampling import hoeffding_radius
+from solutions.planning import discounted_return, rollouts
+from solutions.questions._bank import add_side_effect_rows
+from solutions.questions._common import any_failure, discount, near, random_actions, world
+
+Array = np.ndarray
+# Every pair pays its own amount, and the last state is terminal.
+PATH = deterministic([[1, 2], [4, 8], [0, 0]], [[0, 1], [2, 0], [2, 2]])
+ALONG_THE_PATH = np.array([[0.0, 1.0], [1.0, 0.0], [1.0, 0.0]])
+PATIENCE = 8  # For thousands of draws, at some 20 microseconds each.
+
+
+def coin(heads: float, prize: int = 8) -> MDP:
+    """The first state leads to the second, which pays, with probability `heads`."""
+    tails = round(1 - heads, 6)
+    return MDP([[0], [prize], [0]], np.array([[[0, heads, tails], [0, 1, 0], [0, 0, 1]]]))
+
+
+def by_chance(distributions: Array) -> bool:
+    return bool(distributions.max(axis=-1).min() < 1)
+
+
+def sure_policy(rng: Rng, states: int, actions: int) -> Array:
+    policy: Array = np.eye(actions)[random_actions(rng, states, actions)]
+    return policy
+
+
+def lopsided(rng: Rng) -> list[float]:
+    """Far both from even and from sure, so that a sample can tell it from either."""
+    first = rng.choice([rng.randrange(23, 28), rng.randrange(73, 78)])
+    return [first / 100, (100 - first) / 100]
+
+
+def expect_return(rewards: Array, gamma: float) -> Close:
+    return near(discounted_return(rewards, gamma))
+
+
+returns = Question("discounted_return", expect_return, returns="the return")
+
+
+def episode(rng: Rng, length: int = 6) -> Case:
+    rewards = np.array([rng.randrange(-100, 101) / 10 for _ in range(length)])
+    return Case(rewards=rewards, gamma=rng.randrange(50, 96) / 100)
+
+
+@returns.row()
+def four_rewards(rng: Rng) -> Cases:
+    """Rewards of 4, 4, 4 and 10 return 22, or 18.13 at a discount of 0.9."""
+    yield Case(rewards=np.array([4.0, 4.0, 4.0, 10.0]), gamma=1.0)
+    yield Case(rewards=np.array([4.0, 4.0, 4.0, 10.0]), gamma=0.9)
+    yield episode(rng)
+
+
+@returns.row(weight=0.5)
+def return_edge_cases(rng: Rng) -> Cases:
+    """The return of no rewards, of rewards of 0 or less, and at a discount of 0."""
+    yield Case(rewards=np.array([]), gamma=0.5)
+    yield Case(rewards=np.array([0.0, -4.0, 0.0, -8.0]), gamma=0.5)
+    yield Case(rewards=np.array([3.0, 5.0]), gamma=0.0)
+
+
+@returns.row(hidden=True, weight=1.5)
+def hidden_returns(rng: Rng) -> Cases:
+    """The return of other episodes."""
+    yield episode(rng, 3)
+    yield episode(rng, 9)
+
+
+add_side_effect_rows(returns, episode)
+
+
+def expect_rollouts(
+    R: Array, P: Array, policy: Array, start: int, steps: int, episodes: int, seed: int
+) -> Aspects:
+    if by_chance(P) or by_chance(policy):
+        return {"sample": Satisfies("solutions.checks.sampling:plausible_rollouts")}
+    states, actions, rewards = rollouts(R, P, policy, start, steps, episodes, seed)
+    return {"states": near(states), "actions": near(actions), "rewards": near(rewards)}
+
+
+sampling = Question("rollouts", expect_rollouts, returns=["states", "actions", "rewards"])
+
+
+def run(mdp: MDP, policy: Array, start: int, steps: int, episodes: int, **gamma: Any) -> Case:
+    return Case(
+        mdp,
+        **gamma,
+        policy=policy,
+        start=start,
+        steps=steps,
+        episodes=episodes,
+        seed=0,
+        patience=PATIENCE if episodes > 100 else 1,
+    )
+
+
+def sure_run(rng: Rng, **gamma: Any) -> Case:
+    mdp = world(rng, "deterministic", 5, 3, -10, 10)
+    return run(mdp, sure_policy(rng, 5, 3), rng.randrange(1, 5), 4, 2, **gamma)
+
+
+def all_by_chance(rng: Rng) -> tuple[MDP, Array]:
+    P = [[lopsided(rng), lopsided(rng)] for _ in range(2)]
+    return MDP([[0, 1], [2, 3]], P), np.array([lopsided(rng), lopsided(rng)])
+
+
+@sampling.row()
+def sure_rollouts(rng: Rng) -> Cases:
+    """Rollouts where nothing is left to chance."""
+    yield run(PATH, ALONG_THE_PATH, 0, 2, 2)
+    yield run(PATH, ALONG_THE_PATH, 0, 4, 1)
+    yield run(PATH, ALONG_THE_PATH, 1, 1, 3)
+    yield sure_run(rng)
+
+
+@sampling.row()
+def chance_rollouts(rng: Rng) -> Cases:
+    """Rollouts draw actions and next states with the right probabilities."""
+    yield run(loops([[0, 8]]), np.array([[0.25, 0.75]]), 0, 1, 1500)
+    yield run(coin(0.75), np.ones((3, 1)), 0, 2, 1500)
+    yield run(*all_by_chance(rng), 0, 10, 600)
+
+
+@sampling.row(hidden=True)
+def hidden_sure_rollouts(rng: Rng) -> Cases:
+    """Rollouts without chance, on other worlds."""
+    yield sure_run(rng)
+    yield sure_run(rng)
+
+
+@sampling.row(hidden=True)
+def hidden_chance_rollouts(rng: Rng) -> Cases:
+    """Rollouts with chance, on another world."""
+    yield run(*all_by_chance(rng), 1, 10, 600)
+
+
+def possible_returns(
+    R: Array, P: Array, gamma: float, policy: Array, start: int, steps: int
+) -> dict[float, float]:
+    """Each return that an episode can have, with its probability."""
+    if not steps:
+        return {0.0: 1.0}
+    chances: dict[float, float] = defaultdict(float)
+    moves = policy[start, :, None] * P[:, start]
+    for a, t in np.argwhere(moves):
+        for rest, chance in possible_returns(R, P, gamma, policy, t, steps - 1).items():
+            chances[R[start, a] + gamma * rest] += moves[a, t] * chance
+    return chances
+
+
+def expect_value(
+    R: Array, P: Array, gamma: float, policy: Array, start: int, steps: int, episodes: int, _: int
+) -> Matcher:
+    chances = possible_returns(R, P, gamma, policy, start, steps)
+    low, high = min(chances), max(chances)
+    if low == high:
+        return near(low)
+    if episodes == 1:
+        assert all(each == int(each) >= 0 for each in chances), "a Choice is among whole numbers"
+        return Choice([each in chances for each in range(int(high) + 1)])
+    mean = sum(each * chance for each, chance in chances.items())
+    radius = (high - low) * hoeffding_radius(episodes)
+    return Between(mean - radius, mean + radius)
+
+
+value = Question(
+    "sampled_value", expect_value, returns="the mean", helpers=["rollouts", "discounted_return"]
+)
+
+
+@value.row()
+def sure_values(rng: Rng) -> Cases:
+    """The sampled value is exact where nothing is left to chance."""
+    yield run(PATH, ALONG_THE_PATH, 0, 2, 3, gamma=0.5)
+    yield run(chain(), np.ones((5, 1)), 3, 3, 2, gamma=0.9)
+    yield run(chain(), np.ones((5, 1)), 4, 3, 1, gamma=1.0)
+    yield sure_run(rng, gamma=0.7)
+
+
+@value.row()
+def chance_values(rng: Rng) -> Cases:
+    """One episode gives one of the possible returns, and many give nearly the expected one."""
+    yield run(coin(0.75), np.ones((3, 1)), 0, 2, 1, gamma=0.5)
+    yield run(loops([[0, 8]]), np.array([[0.25, 0.75]]), 0, 1, 1000, gamma=0.5)
+    yield run(coin(0.75), np.ones((3, 1)), 0, 2, 1000, gamma=0.5)
+
+
+@value.row(hidden=True)
+def hidden_sure_values(rng: Rng) -> Cases:
+    """The sampled value without chance, on other worlds."""
+    yield sure_run(rng, gamma=discount(rng))
+    yield sure_run(rng, gamma=discount(rng))
+
+
+@value.row(hidden=True)
+def hidden_chance_values(rng: Rng) -> Cases:
+    """The sampled value with chance, on other worlds."""
+    prize, sure = 2 * rng.randrange(5, 50), np.ones((3, 1))
+    yield run(coin(lopsided(rng)[0], prize), sure, 0, 2, 1, gamma=0.5)
+    yield run(loops([[prize, 0]]), np.array([lopsided(rng)]), 0, 1, 1000, gamma=0.5)
+    yield run(coin(lopsided(rng)[0], prize), sure, 0, 2, 1000, gamma=discount(rng))
+
+
+def add_chance_symptoms(question: Question, policy_at: int) -> None:
+    """A sample's numbers differ with the way it is drawn, so its faults go by where they show."""
+
+    def is_large(arguments: tuple[Array, ...]) -> bool:
+        return bool(arguments[-2] > 100)
+
+    @question.symptom
+    def actions_misdrawn(*arguments: Array) -> Aspects | None:
+        """It fails just when the policy leaves the action to chance. Draw each action with the
+        probabilities in its state's row of the policy."""
+        return any_failure(is_large(arguments) and by_chance(arguments[policy_at]))
+
+    @question.symptom
+    def moves_misdrawn(*arguments: Array) -> Aspects | None:
+        """It fails just when the next state is left to chance. Draw it with the probabilities
+        in P[a, s]."""
+        return any_failure(is_large(arguments) and by_chance(arguments[1]))
+
+    @question.symptom
+    def chance_mishandled(*arguments: Array) -> Aspects | None:
+        """It fails on every large sample. Check that draws use their probabilities, that every
+        episode counts, and that episodes differ: a generator seeded afresh repeats itself."""
+        return any_failure(is_large(arguments))
+
+
+add_chance_symptoms(sampling, policy_at=2)
+add_chance_symptoms(value, policy_at=3)

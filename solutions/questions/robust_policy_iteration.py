@@ -1,0 +1,135 @@
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from autograder.authoring import (
+    Aspects,
+    Case,
+    Cases,
+    Choice,
+    Fragile,
+    Question,
+    Rng,
+    Satisfies,
+    Steps,
+)
+from environments import deterministic, from_text, loops, rover
+from solutions.planning import _q_values, policy_evaluation, robust_policy_iteration
+from solutions.questions._bank import DETOUR, EVALUATION, LOOK_AHEAD
+from solutions.questions._common import best_actions, corridor, near, world
+
+Array = np.ndarray
+# With a linear solve, the textbook's version cycles on more than half of these grids, though which
+# ones depends on the machine.
+GRIDS = 30
+CENTRE_GOAL = "\n".join([".....", ".....", "..G..", ".....", "....."])
+PATIENCE = 3
+
+
+def expect(R: Array, P: Array, gamma: float) -> Aspects:
+    V, _, history = robust_policy_iteration(R, P, gamma)
+    optimal = best_actions(_q_values(R, P, gamma, V))
+    answer: Aspects = {"V": near(V), "policy": Choice(optimal)}
+    if has_ties(optimal):
+        return answer | {"circling": Satisfies("solutions.checks.histories:makes_progress")}
+    values = [policy_evaluation(R, P, gamma, policy) for policy in history[:-1]]
+    greedy = [best_actions(_q_values(R, P, gamma, each)) for each in values]
+    if any(map(has_ties, greedy)):
+        raise Fragile("there is more than one history")
+    start = np.eye(R.shape[1], dtype=bool)[history[0]]
+    return answer | {"history": Steps([start, *greedy], optimal, spare=1)}
+
+
+def has_ties(best: Array) -> bool:
+    return bool(best.sum() > len(best))
+
+
+question = Question(
+    "robust_policy_iteration",
+    expect,
+    returns=["V", "policy", "history"],
+    helpers=[*EVALUATION, *LOOK_AHEAD, "greedy_improvement"],
+)
+
+
+def eventful(rng: Rng, states: int) -> Case:
+    """A random world that takes three policies or more, and so tells methods apart."""
+    while True:
+        mdp = world(rng, "sparse", states, 3, -10, 10)
+        if len(robust_policy_iteration(mdp.R, mdp.P, 0.7)[2]) > 2:
+            return Case(mdp, gamma=0.7, patience=PATIENCE)
+
+
+def symmetric_grids(rng: Rng) -> Cases:
+    """An endless supply, less those where actions that don't tie come close."""
+    while True:
+        goal, slip = rng.randrange(5, 50), rng.randrange(5, 35) / 100
+        grid = from_text(CENTRE_GOAL, exits={"G": goal}, step=-1, slip=slip)
+        gamma = rng.randrange(70, 86) / 100
+        with suppress(Fragile):
+            expect(grid.R, grid.P, gamma)
+            yield Case(grid, gamma=gamma, patience=PATIENCE)
+
+
+def wait_or_leave(pay: int) -> Cases:
+    """Waiting for ever ties with leaving at once, but evaluation by sweeps undervalues waiting.
+
+    So the textbook's version cycles on one of these, whichever end of a tie it takes.
+    """
+    yield Case(deterministic([[pay, 2 * pay], [0, 0]], [[0, 1], [1, 1]]), gamma=0.5)
+    yield Case(deterministic([[2 * pay, pay], [0, 0]], [[1, 0], [1, 1]]), gamma=0.5)
+
+
+@question.row()
+def without_ties(rng: Rng) -> Cases:
+    """Without ties, it is plain policy iteration."""
+    yield Case(DETOUR, gamma=0.5)
+    yield Case(rover(), gamma=0.5)
+    yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5)
+    yield eventful(rng, 8)
+
+
+@question.row()
+def real_gains(rng: Rng) -> Cases:
+    """It takes every real gain, however small, for as many rounds as that needs."""
+    yield Case(loops([[1, 1.002, 0.5]]), gamma=0.5)
+    yield Case(loops([[40, 40.01]]), gamma=0.5)
+    yield Case(corridor(30), gamma=0.9, patience=4 * PATIENCE)
+
+
+@question.row(weight=3)
+def blurred_ties(rng: Rng) -> Cases:
+    """It ends, with an optimal policy, where rounding blurs ties."""
+    yield from wait_or_leave(1)
+    yield from islice(symmetric_grids(rng), GRIDS)
+
+
+@question.row(hidden=True, weight=1.5)
+def hidden_without_ties(rng: Rng) -> Cases:
+    """Plain policy iteration, on other worlds."""
+    yield eventful(rng, 6)
+    yield eventful(rng, 10)
+
+
+@question.row(hidden=True, weight=3.5)
+def hidden_blurred_ties(rng: Rng) -> Cases:
+    """Blurred ties, on other worlds."""
+    yield from wait_or_leave(rng.randrange(2, 50))
+    yield from islice(symmetric_grids(rng), GRIDS)
+
+
+@question.symptom
+def outlasts_the_cycle(R: Array, P: Array, gamma: float) -> Aspects | None:
+    """Where actions tie, the answer is right but the history is not. A cap on the rounds only
+    hides a cycle: stop because nothing is left to gain."""
+    right = expect(R, P, gamma)
+    return {"V": right["V"], "policy": right["policy"]} if "circling" in right else None
+
+
+@question.symptom
+def wrong_history(R: Array, P: Array, gamma: float) -> Aspects:
+    """The answer is right, but history is not the path of policy iteration. Record each policy
+    that you evaluate; evaluate it fully; then improve every state at once."""
+    right = expect(R, P, gamma)
+    return {"V": right["V"], "policy": right["policy"]}
