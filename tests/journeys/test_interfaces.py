@@ -166,3 +166,11 @@ def test_a_course_with_every_question_gives_the_reference_full_marks(course, run
     assert "Public rows: 0/" in run("check.py", cwd=folder, status=1)
     file.replace(folder / "planning.py")
     run("check.py", cwd=folder)
+
+
+def test_one_students_own_folder_is_one_submission(student_folder, course_copy, right, run):
+    (student_folder / "mine.py").write_text(right)
+    (student_folder / "planning.py").write_text("from mine import *\n")
+    run("-m", "autograder", "grade", student_folder, "--out", "out", cwd=course_copy)
+    students = json.loads((course_copy / "out/results.json").read_text())["students"]
+    assert [(student["id"], student["score"]) for student in students] == [("hw", 100)]

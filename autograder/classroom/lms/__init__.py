@@ -3,11 +3,11 @@
 import re
 import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.files import ARCHIVES, CLOSED_ARCHIVES, may_hold_code
+from autograder.classroom.files import ARCHIVES, CLOSED_ARCHIVES, MAX_SCRIPT_BYTES, may_hold_code
 from autograder.classroom.lms import blackboard, brightspace, canvas, gradescope, moodle, plain
 from autograder.classroom.lms.base import Format, Submission
 from autograder.classroom.nodes import UNREADABLE, Node, in_zip, on_disk
@@ -16,6 +16,7 @@ from autograder.judge.errors import InputError
 # The strictest names come first, and win a tie.
 _FORMATS = [lms.FORMAT for lms in (gradescope, moodle, brightspace, blackboard, canvas)]
 _MAX_WRAPPING_FOLDERS = 3
+_HANDED_OUT = ("autograder", "environments", "tests", "check", "conftest")
 
 
 @dataclass(slots=True)
@@ -48,6 +49,8 @@ def open_download(path: Path, module: str, skip: Collection[Path] = ()) -> Itera
             raise InputError(f"{path} holds no submissions. Check the path.")
         top = _Level(entries, [])
         lms, level = _lms_level(top) or (plain.FORMAT, _plain_level(top, module, path.stem))
+        if lms is plain.FORMAT and _is_one_students_work(entries, module):
+            level = _Level([on_disk(path, skip).named(path.absolute().name)], [])
         own = lms.recognise(level.entries)
         strays = [node.name for node in level.outside + _others(level.entries, own)]
         submissions = sorted(lms.read(own), key=lambda submission: submission.id)
@@ -102,6 +105,20 @@ def _plain_level(level: _Level, module: str, download_name: str) -> _Level:
             if sum(map(may_hold_code, inner.entries)) > 1:
                 break
     return level
+
+
+def _is_one_students_work(entries: list[Node], module: str) -> bool:
+    """The homework's own file, beside only the handed-out files and the modules that it imports."""
+    names = {node.name.lower(): node for node in entries if may_hold_code(node)}
+    main = names.get(f"{module}.py") or names.get(f"{module}.ipynb")
+    if not main or main.kind != "file" or len(names) == 1:
+        return False
+    with suppress(*UNREADABLE):
+        lines = re.findall(rb".*import.*", main.read(MAX_SCRIPT_BYTES))
+        imported = re.findall(r"\w+", b" ".join(lines).decode("latin-1").lower())
+        belong = {*_HANDED_OUT, module, f"test_{module}", *imported}
+        return all(name.partition(".")[0] in belong for name in names)
+    return False
 
 
 def _is_class(entries: list[Node], module: str, fewest: int) -> bool:
