@@ -1,5 +1,6 @@
 """The `homework` command. Each command imports what it needs, so that `--help` is quick."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -157,6 +158,7 @@ def demo(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # To tidy up first.
     try:
         app(prog_name="homework")
     except (InputError, NeedsHuman, GraderFault, OSError) as problem:

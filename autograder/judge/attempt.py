@@ -1,22 +1,26 @@
 """Running one function on its cases, within the time that it may have."""
 
-import time
 from dataclasses import replace
 from functools import cached_property
 
 from autograder.judge.calls import Call
+from autograder.judge.deadline import awake
 from autograder.judge.errors import GraderFault
 from autograder.judge.matchers import Satisfies
 from autograder.judge.session import TIMEOUTS, Accident, Outcome, Session
 from autograder.judge.source import numbers_written
 from autograder.judge.suite import FrozenCase, Row, Task
+from autograder.judge.wire import TOO_LARGE
 
-# A function that has run out of time twice is wrong anyway, and gets less from then on. After a
-# third time, one that has never returned isn't called again.
+# A function that has run out of time twice, or on its first and smallest case, is wrong anyway, and
+# gets less from then on. One that has never returned isn't called after its third overrun, of
+# time, memory or disk.
 STRIKES = 3
 SHORTER = 0.25
 BUDGET = 30  # All of a function's calls, in wall-clock time, as a multiple of one call's limit.
 STAFF_PATIENCE = 10
+# Every result is kept for the diagnosis, so a function has only so much room for large wrong ones.
+LARGE, ROOM = 200_000, 10_000_000
 
 
 def ask_staff(staff: Session, target: str, arguments: list[object]) -> Outcome:
@@ -30,10 +34,10 @@ class Attempt:
     def __init__(self, task: Task, session: Session, staff: Session) -> None:
         self.task, self.session, self.staff = task, session, staff
         self.calls: dict[str, Call] = {}
-        self.strikes = 0
+        self.strikes = self.blowouts = self.clutter = 0
         self.returned = False
         self.spent = self.cpu = self.usage = 0.0
-        self.last_timeout = Accident("timeout")
+        self.last_overrun = Accident("timeout")
 
     def run(self, rows: list[Row]) -> None:
         """Makes every call that these rows need."""
@@ -75,7 +79,9 @@ class Attempt:
         # After a timeout, or with a yardstick, a call's limit isn't known until its turn.
         if not self.strikes and not any(case.yardstick for case in due.values()):
             function = self.task.function
+            began = awake()
             self.session.queue([(function, c.arguments, self.limit(c)) for c in due.values()])
+            self.spent += awake() - began
 
     def applies(self, case: FrozenCase) -> bool:
         if not case.only_for_numbers:
@@ -99,27 +105,47 @@ class Attempt:
 
     def call(self, case: FrozenCase) -> Call:
         seconds = self.session.suite.seconds
-        if self.strikes >= STRIKES and not self.returned:
-            return Call(
-                self.task, case, Outcome(accident=replace(self.last_timeout, kind="abandoned"))
-            )
+        if self.strikes + self.blowouts >= STRIKES and not self.returned:
+            last = self.last_overrun
+            accident = replace(last, kind="abandoned", classes=[last.kind])
+            accident.text = "time" if last.kind in TIMEOUTS else last.kind
+            return Call(self.task, case, Outcome(accident=accident))
         if self.spent > BUDGET * seconds:
             return Call(self.task, case, Outcome(accident=Accident("slow")))
-        limit = self.limit(case) * (SHORTER if self.strikes >= STRIKES - 1 else 1)
-        began = time.monotonic()
-        call = Call(self.task, case, self.session.call(self.task.function, case.arguments, limit))
+        hopeless = self.strikes >= (STRIKES - 1 if self.returned else 1)
+        limit = self.limit(case) * (SHORTER if hopeless else 1)
+        began = awake()
+        call = Call(self.task, case, self.outcome(case, limit))
         self.cpu += call.outcome.seconds
         self.usage = max(self.usage, call.outcome.seconds / limit)
-        if accident := call.outcome.accident:
-            if accident.kind in TIMEOUTS:
-                accident.text = f"{limit:.2g}" if limit < 10 else f"{limit:.0f}"
-                self.strikes += STRIKES if accident.kind == "stuck" else 1
-                self.last_timeout = accident
+        if call.outcome.accident:
+            self.count(call.outcome.accident, limit)
         else:
             self.returned = True
             call.checked = self.check(call)
-        self.spent += time.monotonic() - began
+        self.spent += awake() - began
+        if call.outcome.weight > LARGE and call.first_wrong:
+            self.clutter += call.outcome.weight
+            if self.clutter > ROOM:
+                call = replace(call, outcome=replace(call.outcome, value=TOO_LARGE))
         return call
+
+    def outcome(self, case: FrozenCase, limit: float) -> Outcome:
+        shared = self.session.served - {self.task.function}
+        outcome = self.session.call(self.task.function, case.arguments, limit)
+        if shared and _overran(outcome):  # Another function may have left the cause behind.
+            alone = self.session.call(self.task.function, case.arguments, SHORTER * limit)
+            return outcome if _overran(alone) else alone
+        return outcome
+
+    def count(self, accident: Accident, limit: float) -> None:
+        if accident.kind in TIMEOUTS:
+            accident.text = f"{limit:.2g}" if limit < 10 else f"{limit:.0f}"
+            self.strikes += STRIKES if accident.kind == "stuck" else 1
+            self.last_overrun = accident
+        elif accident.kind in ("memory", "disk"):
+            self.blowouts += 1
+            self.last_overrun = accident
 
     def limit(self, case: FrozenCase) -> float:
         seconds = self.session.suite.seconds
@@ -140,6 +166,10 @@ class Attempt:
                 if answer.value is not None:
                     return str(answer.value)
         return None
+
+
+def _overran(outcome: Outcome) -> bool:
+    return outcome.accident is not None and outcome.accident.kind in TIMEOUTS
 
 
 def _timed_out(call: Call) -> bool:

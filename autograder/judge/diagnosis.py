@@ -50,7 +50,7 @@ BY_ACCIDENT = {
     "recursion": "runaway_recursion",
     "ModuleNotFoundError": "forbidden_import",
     "NameError": "undefined_name",
-    **dict.fromkeys(("timeout", "stuck", "abandoned"), "endless_loop"),
+    **dict.fromkeys(("timeout", "stuck"), "endless_loop"),
 }
 # A mistake may be named although a few calls disagree, when this many times more agree in number.
 MAJORITY = 3
@@ -112,6 +112,8 @@ class Diagnosis:
     def fit(self, variant: str) -> Fit:
         fit = Fit(cause_of(variant), set())
         for call in self.calls:
+            if MAJORITY * fit.against > len(self.failed):
+                break  # It can no longer convince.
             wrong = call.case.evidence.mistakes.get(variant, {})
             if wrong is None:  # Too slow to run here, so no evidence either way.
                 fit.explained.add(call.case.retry)

@@ -2,7 +2,7 @@
 
 import os
 import queue
-import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-MAX_SCRATCH_BYTES = 20_000_000
-MAX_SCRATCH_ENTRIES = 1000
+from autograder.judge.scratch import overflows, remove_folder
+
 SERVE = "autograder.judge.child.serving:serve_standard_streams"
 
 
@@ -25,6 +25,12 @@ class Child(Protocol):
 
     def read(self, timeout: float) -> bytes | None:
         """Some of what the child has sent; empty once it is gone; None after `timeout`."""
+
+    def times(self) -> tuple[float, float] | None:
+        """The seconds that it has run, and queued for a core. None if the system doesn't say."""
+
+    def excess(self) -> str | None:
+        """The kind of accident, if it has taken too much of what no system limit bounds."""
 
     def interrupt(self) -> None:
         """Asks the child to say where it is, and die."""
@@ -102,46 +108,23 @@ class Spawned:
         except queue.Empty:
             return None
 
+    def times(self) -> None:
+        return None
+
+    def excess(self) -> str | None:
+        return "disk" if overflows(self.scratch) else None
+
     def interrupt(self) -> None:
         self.process.terminate()
 
     def close(self) -> None:
         self.closed = True
+        if hasattr(os, "killpg"):
+            with suppress(OSError):  # With anything that it started behind the house rules' back.
+                os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()
         self.process.wait()
         self.outbox.put(b"")
         while not self.inbox.empty():  # Frees the reader if it is waiting for room.
             self.inbox.get()
         remove_folder(self.scratch)
-
-
-def remove_folder(folder: str) -> None:
-    try:
-        os.rmdir(folder)
-    except OSError:
-        if sys.platform == "win32":
-            shutil.rmtree(folder, ignore_errors=True)
-        else:  # These cope with any depth, and with folders made unreadable.
-            for command in (["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
-                subprocess.run([*command, folder], stderr=subprocess.DEVNULL)
-
-
-def overflows(scratch: str) -> bool:
-    """Whether a child has written more than it may."""
-    size = entries = 0
-    folders = [scratch]
-    while folders:
-        try:
-            with os.scandir(folders.pop()) as listing:
-                for entry in listing:
-                    entries += 1
-                    size += entry.stat(follow_symlinks=False).st_size
-                    if size > MAX_SCRATCH_BYTES or entries > MAX_SCRATCH_ENTRIES:
-                        return True
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):
-            continue  # The child has just removed it.
-        except OSError:
-            return True  # What can't be measured could be any size.
-    return False

@@ -56,23 +56,21 @@ class Run:
         )
 
     def mark(self, task: Task, rows: list[Row]) -> list[Verdict]:
-        attempt = self.attempts[task.function]
-        attempt.run(rows)
-        verdicts = Scoring(attempt, rows, []).verdicts()
-        if all(verdict.passed for verdict in verdicts) or not (helpers := self.wrong_helpers(task)):
-            return verdicts
-        if self.suite.reference not in self.suite.staff:
-            return Scoring(attempt, rows, helpers).verdicts()
-        again = self.with_staff_helpers(task, helpers)
-        again.run(rows)
-        again.session.close()
+        own, helpers = self.attempts[task.function], self.wrong_helpers(task)
+        if not helpers or self.suite.reference not in self.suite.staff:
+            return _verdicts(own, rows, helpers)
+        # With right helpers first, since a wrong one often makes its caller loop for ever.
+        self.own.close()  # Two children, each with its own memory limit, might not fit.
+        attempt = self.with_staff_helpers(task, helpers)
+        helped = _verdicts(attempt, rows, [])
+        attempt.session.close()
         lent = f"Graded with the staff's {' and '.join(helpers)} in place of yours."
-        seconds = Scoring(again, rows, []).verdicts()
-        for second in seconds:
-            second.message = f"{second.message}\n{lent}".strip()
-        return [
-            own if own.passed else second for own, second in zip(verdicts, seconds, strict=True)
-        ]
+        for verdict in helped:
+            verdict.message = f"{verdict.message}\n{lent}".strip()
+        if all(verdict.passed for verdict in helped):
+            return helped
+        pairs = zip(_verdicts(own, rows, helpers), helped, strict=True)
+        return [alone if alone.passed else other for alone, other in pairs]
 
     def wrong_helpers(self, task: Task) -> list[str]:
         wrong = [
@@ -93,6 +91,11 @@ class Run:
             session.fatal = dict(self.own.fatal)
             self.helped[key] = Attempt(task, session, self.staff)
         return self.helped[key]
+
+
+def _verdicts(attempt: Attempt, rows: list[Row], mend_first: list[str]) -> list[Verdict]:
+    attempt.run(rows)
+    return Scoring(attempt, rows, mend_first).verdicts()
 
 
 def _helpers_first(tasks: list[Task]) -> list[Task]:

@@ -2,28 +2,29 @@
 
 import pickle
 import re
-import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from autograder.judge import wire
+from autograder.judge.deadline import Deadline, awake
 from autograder.judge.errors import GraderFault
-from autograder.judge.process import Child, Spawn, overflows
+from autograder.judge.process import Child, Spawn
 from autograder.judge.requests import Load, Request
 from autograder.judge.source import Program
 from autograder.judge.suite import Suite
 
 POLL = 0.02
 STARTUP_SECONDS = 60
+LAST_WORDS_SECONDS, LAST_WORDS_BYTES = 0.3, 50_000
 HURRY_AFTER = 2  # Top-level statements that hang, before all experiments are left out.
 MAX_RELOADS = 20
+LOADING_BUDGET = 30  # Wall-clock time for loads, as a multiple of one call's limit.
 TIMEOUTS = {"timeout", "waiting", "stuck"}
-KINDS = TIMEOUTS | {"exception", "exit", "memory", "recursion", "syntax", "prompt", "missing"}
-TRACEBACK_LINE = re.compile(r'File "(.*)", line (\d{1,7}) in (\S+)')
+KINDS = {*TIMEOUTS, "disk", "memory", "recursion"}
+KINDS |= {"exception", "exit", "missing", "prompt", "syntax"}
+TRACEBACK_LINE = re.compile(r'File "(.{1,600})", line (\d{1,7}) in (\S+)\s')
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Outcome:
     changed: list[int] = field(default_factory=list)  # The arguments that the call changed.
     printed: str = ""
     seconds: float = 0.0
+    weight: int = 0  # Roughly the bytes that `value` takes up.
 
 
 class Ended(Exception):
@@ -53,11 +55,6 @@ class Ended(Exception):
     def __init__(self, accident: Accident, printed: str = "") -> None:
         self.outcome = Outcome(accident=accident, printed=printed)
         self.accident = accident
-
-
-def backstop(seconds: float) -> float:
-    """Wall-clock time, for a child whose own watchdog has been silenced."""
-    return 2 * seconds + 0.5
 
 
 def _accident(report: Any) -> Accident:
@@ -92,13 +89,17 @@ class Session:
         self.child: Child | None = None
         self.buffer = bytearray()
         self.queued: deque[Request] = deque()
-        self.measured = 0.0
+        self.served: set[str] = set()  # The functions that have run in the present child.
+        self.measured = self.loading = 0.0
+        self.weight = 0  # Of the last message.
+        self.failed_loads: list[Accident] = []
         self.fatal: dict[tuple[str, int, int], Accident] = {}
         self.skipped: list[tuple[str, int, Accident]] | None = None
         self.unloadable: Accident | None = None
 
     def close(self) -> None:
         self.queued.clear()
+        self.served.clear()
         if child := self.child:
             self.child = None
             child.close()
@@ -118,7 +119,8 @@ class Session:
         if not self.child:
             return Outcome(accident=self.unloadable)
         self.queued.popleft()
-        deadline = time.monotonic() + backstop(seconds)
+        self.served.add(function)
+        deadline = Deadline(self.child, seconds)
         try:
             while True:
                 match self.receive(deadline):
@@ -129,7 +131,7 @@ class Session:
                         if busy is not False:  # Its threads would slow the next function down.
                             self.close()
                         cpu = cpu if 0 <= cpu <= seconds else seconds
-                        return Outcome(value, accident, positions, printed[:500], cpu)
+                        return Outcome(value, accident, positions, printed[:500], cpu, self.weight)
                     case ["borrow", str(name), list(given)] if name in self.borrowed:
                         assert self.lender
                         answer = self.lender(name, given)
@@ -154,7 +156,11 @@ class Session:
                         "the process for the submission could not be set up"
                     ) from None
                 self.fatal[self.statement] = ended.accident
-                if len(self.fatal) > MAX_RELOADS or self.hangs() > 2 * HURRY_AFTER:
+                # Counted apart, since a child may name the same statement every time.
+                self.failed_loads.append(ended.accident)
+                hangs = sum(accident.kind in TIMEOUTS for accident in self.failed_loads)
+                slow = self.loading > LOADING_BUDGET * self.suite.seconds
+                if len(self.failed_loads) > MAX_RELOADS or hangs > 2 * HURRY_AFTER or slow:
                     self.unloadable = Accident("unloadable")
                 failed = []
             # The first full load only: later ones come after hidden inputs have been seen.
@@ -162,25 +168,22 @@ class Session:
                 fatal = [(label, line, why) for (label, line, _), why in self.fatal.items()]
                 self.skipped = sorted(fatal + failed, key=lambda skip: skip[:2])
 
-    def hangs(self) -> int:
-        return sum(accident.kind in TIMEOUTS for accident in self.fatal.values())
+    def in_a_hurry(self) -> bool:
+        """Whether the file's experiments have cost too much to be run again."""
+        hangs = sum(accident.kind in TIMEOUTS for accident in self.fatal.values())
+        return hangs >= HURRY_AFTER or self.loading > 1.5 * self.suite.seconds
 
     def start(self) -> None:
         self.child = self.spawn()
         self.buffer.clear()
         try:
-            self.receive(time.monotonic() + STARTUP_SECONDS)
+            self.receive(Deadline(self.child, STARTUP_SECONDS))
         except Ended:
             self.close()
             raise GraderFault("the process for the submission did not start") from None
 
     def run_top_level(self) -> list[tuple[str, int, Accident]]:
         assert self.child
-        for name, content in self.program.data.items():
-            path = Path(self.child.scratch, name)
-            with suppress(OSError, ValueError):  # A name that this system can't hold.
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
         seconds = self.suite.seconds / 2
         load = Load(
             self.program,
@@ -189,21 +192,26 @@ class Session:
             seconds,
             self.suite.memory_mb,
             set(self.fatal),
-            self.hangs() >= HURRY_AFTER,
+            self.in_a_hurry(),
             self.borrowed,
             self.house_rules,
         )
         self.child.send(pickle.dumps(load))
-        deadline = last_chance = time.monotonic() + 5 * backstop(seconds)
-        while True:
-            match self.receive(deadline):
-                case ["at", str(label), int(line), int(column)]:
-                    self.statement = (label[:200], line % 10**7, column)
-                    deadline = min(last_chance, time.monotonic() + backstop(seconds))
-                case ["loaded", list(failures)]:
-                    return [self.skip(failure) for failure in failures[:100]]
-                case _:
-                    raise Ended(Accident("crash"))
+        # Until the first statement, none of the student's code has run.
+        message = self.receive(Deadline(self.child, STARTUP_SECONDS))
+        whole = Deadline(self.child, 10 * seconds)
+        try:
+            while True:
+                match message:
+                    case ["at", str(label), int(line), int(column)]:
+                        self.statement = (label, line % 10**7, column)
+                    case ["loaded", list(failures)]:
+                        return [self.skip(failure) for failure in failures[:100]]
+                    case _:
+                        raise Ended(Accident("crash"))
+                message = self.receive(Deadline(self.child, seconds), whole)
+        finally:
+            self.loading += awake() - whole.began
 
     @staticmethod
     def skip(failure: Any) -> tuple[str, int, Accident]:
@@ -212,18 +220,18 @@ class Session:
                 return label[:200], line % 10**7, _accident(report)
         raise Ended(Accident("crash"))
 
-    def receive(self, deadline: float) -> list[Any]:
+    def receive(self, *deadlines: Deadline) -> list[Any]:
         assert self.child
         while True:
-            now = time.monotonic()
-            if now - self.measured > POLL / 2:
+            if (now := awake()) - self.measured > POLL / 2:
                 self.measured = now
-                if overflows(self.child.scratch):
-                    raise Ended(Accident("disk"))
-            if now > deadline:
-                self.child.interrupt()
-                raise self.last_words("stuck")
+                if kind := self.child.excess():
+                    raise self.interrupted(kind)
+                for deadline in deadlines:
+                    if kind := deadline.missed():
+                        raise self.interrupted(kind)
             try:
+                self.weight = wire.weight(self.buffer)
                 message = wire.take(self.buffer)
             except wire.Garbled:
                 raise self.last_words("crash") from None
@@ -237,16 +245,26 @@ class Session:
                 raise Ended(Accident("crash"))
             self.buffer += data or b""
 
+    def interrupted(self, kind: str) -> Ended:
+        assert self.child
+        self.child.interrupt()
+        return self.last_words(kind)
+
     def last_words(self, kind: str) -> Ended:
         """Looks for the student's line in the traceback that a dying child prints."""
         assert self.child
-        until = time.monotonic() + 0.3
-        while len(self.buffer) < 50_000 and (left := until - time.monotonic()) > 0:
-            if not (data := self.child.read(left)):
-                break
-            self.buffer += data
-        text = self.buffer[:50_000].decode("latin-1")
-        for label, line, function in TRACEBACK_LINE.findall(text):
-            if self.program.line(label, int(line)):
-                return Ended(Accident(kind, "", [], label, int(line), function[:80]))
-        return Ended(Accident(kind))
+        labels = {
+            cell.label.encode("ascii", "backslashreplace").decode(): cell.label
+            for cells in self.program.modules.values()
+            for cell in cells
+        }
+        until = awake() + LAST_WORDS_SECONDS
+        while True:
+            text = self.buffer[-LAST_WORDS_BYTES:].decode("latin-1")
+            for label, line, function in TRACEBACK_LINE.findall(text):
+                if label in labels:
+                    return Ended(Accident(kind, "", [], labels[label], int(line), function[:80]))
+            data = self.child.read(POLL)
+            if data == b"" or awake() > until or len(self.buffer) > LAST_WORDS_BYTES:
+                return Ended(Accident(kind))
+            self.buffer += data or b""

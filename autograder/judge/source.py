@@ -15,7 +15,7 @@ UNGRADED = "# Not graded"
 STARTS_STATEMENT = re.compile(r" def |(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 DEFINES = re.compile(r"^ ?(?:def|class)\s+(\w+)", re.MULTILINE)
 MAGIC = re.compile(r"\s*(([\w, ]+=\s*)?[%!]|\?|[\w.]+\?\??\s*$|pip3? install )")
-TIMED = re.compile(r"(\s*)%time\s+")
+TIMED = re.compile(r"\s*%time\s+")
 CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 MAGICS_AROUND_PYTHON = {"time", "capture", "writefile", "file", "prun"}
 UNFINISHED = re.compile("unterminated triple|never closed|unexpected EOF")
@@ -23,6 +23,8 @@ NUMBER = r"\d[\d_]{0,20}(?:\.\d{0,20})?(?:[eE][-+]?\d{1,3})?"
 PRODUCT = re.compile(rf"(?<![\w.]){NUMBER}(?: ?(?:\*\*?|<<) ?{NUMBER}){{0,5}}")
 MAX_JOINED = 100
 MAX_MAGICS = 200
+MAX_REREAD = 2_000_000  # Characters of one cell, parsed again and again to get past its errors.
+MAX_TRACED = 100_000  # Characters of a program that the grader's own process will parse.
 
 
 @dataclass
@@ -43,6 +45,10 @@ class Program:
     @staticmethod
     def of(main: str, sources: dict[str, str]) -> "Program":
         return Program(main, main, {path: [Cell(path, text)] for path, text in sources.items()})
+
+    @property
+    def text(self) -> str:
+        return "\n".join(cell.text for cells in self.modules.values() for cell in cells)
 
     def line(self, label: str, number: int) -> str:
         cells = (cell for cells in self.modules.values() for cell in cells if cell.label == label)
@@ -69,22 +75,22 @@ def statements(cell: Cell) -> list[ast.stmt | Broken]:
         return []
     with warnings.catch_warnings(action="ignore"):
         try:
-            return list(_parse(lines, 0, cell.label))
+            return list(_Parser(cell).parse(lines, 0))
         except SyntaxError:
-            return list(_piece_by_piece(lines, cell.label))
+            return list(_piece_by_piece(lines, _Parser(cell)))
 
 
-def _piece_by_piece(lines: list[str], label: str) -> Iterator[ast.stmt | Broken]:
+def _piece_by_piece(lines: list[str], parser: "_Parser") -> Iterator[ast.stmt | Broken]:
     later = range(1, len(lines))
     cuts = [i for i in later if STARTS_STATEMENT.match(lines[i]) and lines[i - 1][:1] != "@"]
     cuts = [0, *cuts, len(lines)]
     piece = 0
-    while piece < len(cuts) - 1:
+    while piece < len(cuts) - 1 and parser.effort > 0:
         start, errors = cuts[piece], []
         # A string or a bracket may run on past a line that looks like a new statement.
         for joined, end in enumerate(cuts[piece + 1 : piece + MAX_JOINED], 1):
             try:
-                yield from _parse(lines[start:end], start, label)
+                yield from parser.parse(lines[start:end], start)
             except SyntaxError as error:
                 errors.append(error)
                 if UNFINISHED.search(error.msg):
@@ -96,28 +102,43 @@ def _piece_by_piece(lines: list[str], label: str) -> Iterator[ast.stmt | Broken]
         if errors:
             piece += 1
             defined = DEFINES.search("\n".join(lines[start : cuts[piece]]))
-            yield Broken(start + 1, defined and defined[1], errors[0])
+            yield Broken(start + 1, defined and defined[1], errors[0].with_traceback(None))
+    if piece < len(cuts) - 1:
+        yield Broken(cuts[piece] + 1, None, parser.error("too many errors to read on", cuts[piece]))
 
 
-def _parse(lines: list[str], offset: int, label: str) -> list[ast.stmt]:
-    """Parses `lines`, leaving out IPython's magics. The parser tells `%pip` from `% 2`."""
-    for _ in range(MAX_MAGICS):
-        try:
-            tree = ast.parse("\n".join(lines), label)
-        except SyntaxError as error:
-            index = min((error.lineno or 1), len(lines)) - 1
-            line = lines[index]
-            if not MAGIC.match(line):
-                message = re.sub(r"(?<=line )\d+", lambda n: str(int(n[0]) + offset), error.msg)
-                raise SyntaxError(message, (label, index + offset + 1, 0, None)) from None
-            indent = line[: len(line) - len(line.lstrip())]
-            python = TIMED.sub(r"\1", line) if TIMED.match(line) else indent + "pass"
-            lines = [*lines[:index], python, *lines[index + 1 :]]
-        except (ValueError, RecursionError, MemoryError):
-            break
-        else:
-            return (ast.increment_lineno(tree, offset) if offset else tree).body
-    raise SyntaxError("this can't be read as Python", (label, offset + 1, 0, None))
+class _Parser:
+    """Parses parts of a cell, with a bound on the effort that a hopeless one can cost."""
+
+    def __init__(self, cell: Cell) -> None:
+        self.label = cell.label
+        self.effort = len(cell.text) + min(MAX_REREAD, MAX_MAGICS * (len(cell.text) + 1))
+
+    def error(self, message: str, index: int) -> SyntaxError:
+        return SyntaxError(message, (self.label, index + 1, 0, None))
+
+    def parse(self, lines: list[str], offset: int) -> list[ast.stmt]:
+        """Parses `lines`, leaving out IPython's magics. The parser tells `%pip` from `% 2`."""
+        for _ in range(MAX_MAGICS):
+            text = "\n".join(lines)
+            self.effort -= len(text) + 50  # A try costs something, however short.
+            try:
+                tree = ast.parse(text, self.label)
+            except SyntaxError as error:
+                index = max(1, min(error.lineno or 1, len(lines))) - 1
+                line = lines[index]
+                if not MAGIC.match(line.strip()[:200]) or self.effort <= 0:
+                    message = re.sub(r"(?<=line )\d+", lambda n: str(int(n[0]) + offset), error.msg)
+                    raise self.error(message, index + offset) from None
+                indent = line[: len(line) - len(line.lstrip())]
+                timed = TIMED.match(line)
+                python = line[timed.end() :] if timed else "pass"
+                lines = [*lines[:index], indent + python, *lines[index + 1 :]]
+            except (ValueError, RecursionError, MemoryError):
+                break
+            else:
+                return (ast.increment_lineno(tree, offset) if offset else tree).body
+        raise self.error("this can't be read as Python", offset)
 
 
 def defined_by(statement: ast.stmt) -> list[str]:
@@ -131,6 +152,8 @@ def defined_by(statement: ast.stmt) -> list[str]:
 
 def names_used(program: Program, function: str) -> set[str]:
     """The names that `function` mentions, itself or through the program's other definitions."""
+    if len(program.text) > MAX_TRACED:
+        return set(re.findall(r"\w+", program.text))
     definitions = {
         name: statement
         for cells in reversed(program.modules.values())
@@ -152,8 +175,7 @@ def names_used(program: Program, function: str) -> set[str]:
 
 def numbers_written(program: Program) -> Iterator[float]:
     """The numbers in a program's text, with the likes of `10**4` and `100 * 100` worked out."""
-    text = "\n".join(cell.text for cells in program.modules.values() for cell in cells)
-    for written in set(PRODUCT.findall(text)):
+    for written in set(PRODUCT.findall(program.text)):
         with suppress(ValueError, OverflowError, ZeroDivisionError):
             factors = re.split(r"(?<!\*)\*(?!\*)", written.replace("<<", "*2**"))
             yield math.prod(reduce(pow, map(float, factor.split("**"))) for factor in factors)

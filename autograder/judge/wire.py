@@ -8,8 +8,11 @@ import json
 import math
 import numbers
 import struct
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -17,9 +20,11 @@ import numpy as np
 HEADER = struct.Struct("<cII")
 MARK = b"\0"
 MAX_BYTES = 8_000_000
+MAX_NUMBERS = MAX_BYTES // 8
 MAX_ITEMS = 100_000
 MAX_DEPTH = 12
 MAX_BITS = 1000
+MAX_COLLISIONS = 100
 DTYPES = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
 SCALARS = {type(None), bool, float, str}
 FLOATS = {float, np.float64}
@@ -34,6 +39,9 @@ class Odd:
     what: str
 
 
+TOO_LARGE = Odd("something far too large or deep")
+
+
 class TooLarge(Exception):
     pass
 
@@ -45,7 +53,7 @@ class Garbled(Exception):
 class _Flattener:
     def __init__(self) -> None:
         self.blob = bytearray()
-        self.items = 0
+        self.items = self.numbers = 0
 
     def flatten(self, value: Any, depth: int = 0) -> Any:
         self.items += 1
@@ -57,7 +65,7 @@ class _Flattener:
             return self.sequence(value, depth)
         if isinstance(value, np.ndarray):
             if value.dtype.kind in DTYPES:
-                return self.array(value) if value.ndim else value.item()
+                return self.array(value) if value.ndim else self.flatten(value.item(), depth + 1)
             return self.flatten(value.tolist(), depth + 1)
         if isinstance(value, np.bool_):
             return bool(value)
@@ -82,19 +90,39 @@ class _Flattener:
 
     def array(self, value: np.ndarray) -> Any:
         kind = value.dtype.kind
-        if len(self.blob) + value.size * 8 > MAX_BYTES:
+        self.numbers += value.size
+        self.items += _rows(value.shape)
+        if self.numbers > MAX_NUMBERS or self.items > MAX_ITEMS or value.ndim > MAX_DEPTH:
             raise TooLarge
         self.blob += np.asarray(value, DTYPES[kind]).tobytes()
         return {kind: value.shape}
+
+
+def _rows(shape: Sequence[int]) -> int:
+    """How many lists an array would make. A thin one makes far more than it has numbers."""
+    return sum(accumulate(shape[:-1], mul)) if len(shape) > 1 and all(shape) else 0
+
+
+def _crowded(text: bytes | bytearray) -> bool:
+    """Counted before parsing: a text of tiny lists would take 30 times its size."""
+    return len(text) > MAX_ITEMS and sum(map(text.count, b",[{")) > 4 * MAX_ITEMS
 
 
 def encode(message: Sequence[Any]) -> bytes:
     flattener = _Flattener()
     parts = [part if type(part) in SCALARS else flattener.flatten(part) for part in message]
     text = _to_json(parts).encode()
-    if len(text) + len(flattener.blob) > MAX_BYTES:
+    if len(text) + len(flattener.blob) > MAX_BYTES or _crowded(text):
         raise TooLarge
     return HEADER.pack(MARK, len(text), len(flattener.blob)) + text + flattener.blob
+
+
+def weight(buffer: bytearray) -> int:
+    """Roughly the memory that the first frame in `buffer` takes up once it is decoded."""
+    if len(buffer) < HEADER.size:
+        return 0
+    _, text_size, blob_size = HEADER.unpack_from(buffer)
+    return int(20 * text_size + blob_size)
 
 
 def take(buffer: bytearray) -> list[Any] | None:
@@ -113,8 +141,7 @@ def take(buffer: bytearray) -> list[Any] | None:
     text, blob = buffer[HEADER.size : middle], buffer[middle:end]
     del buffer[:end]
     try:
-        # Counted first: a forged text of tiny lists would take 30 times its size to parse.
-        if text.count(b",") > 8 * MAX_ITEMS:
+        if _crowded(text):
             raise Garbled
         parts = json.loads(text.decode("ascii"))
         if type(parts) is not list or not parts:
@@ -135,7 +162,7 @@ def take(buffer: bytearray) -> list[Any] | None:
 class _Reader:
     def __init__(self, blob: bytearray) -> None:
         self.blob = blob
-        self.used = 0
+        self.used = self.numbers = self.rows = 0
 
     def read(self, node: Any, depth: int = 0) -> Any:
         if depth > 2 * MAX_DEPTH:
@@ -146,17 +173,29 @@ class _Reader:
             return node
         ((kind, content),) = node.items()
         if kind == "dict":
-            return {_hashable(key): item for key, item in self.read(content, depth + 1)}
+            return _dict(self.read(content, depth + 1))
         return Odd(str(content)[:60]) if kind == "odd" else self.array(DTYPES[kind], content)
 
     def array(self, dtype: str, shape: list[int]) -> np.ndarray:
         if not 0 < len(shape) <= MAX_DEPTH or set(map(type, shape)) != {int} or min(shape) < 0:
             raise Garbled
         count = math.prod(shape)
+        self.numbers += count
+        self.rows += _rows(shape)
+        if self.numbers > MAX_NUMBERS or self.rows > MAX_ITEMS:
+            raise Garbled
         array = np.frombuffer(self.blob, dtype, count, self.used)
         self.used += array.nbytes
         # An empty array loses its shape, or it could claim to have a billion rows.
         return array.reshape(shape) if count and len(shape) > 1 else array
+
+
+def _dict(pairs: Any) -> dict[Any, Any]:
+    entries = [(_hashable(key), item) for key, item in pairs]
+    # Keys chosen to share a hash would take minutes to put in a dict.
+    if max(Counter(hash(key) for key, _ in entries).values(), default=0) > MAX_COLLISIONS:
+        raise Garbled
+    return dict(entries)
 
 
 def _hashable(key: Any) -> Any:

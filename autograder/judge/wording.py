@@ -14,7 +14,7 @@ HAPPENED = {
     "timeout": "ran out of time{limit}",
     "stuck": "ran out of time{limit}",
     "waiting": "was sleeping or waiting past the time limit{limit}",
-    "abandoned": "was not called, because it ran out of time on every earlier case",
+    "abandoned": "was not called, because it ran out of {text} on every earlier case",
     "slow": "was not called, because its earlier calls used up all of this function's time",
     "exit": "tried to exit the program",
     "crash": "crashed the Python interpreter",

@@ -8,6 +8,7 @@ import json
 import shutil
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from autograder.classroom.results import Graded
 from autograder.publish.gradescope import results
@@ -19,10 +20,11 @@ HELD = "submission.held"
 
 def prepare(root: Path) -> None:
     # If anything ends the run early, this is what Gradescope finds.
-    (root / "results").mkdir(exist_ok=True)
-    (root / "results" / "results.json").write_text(json.dumps(results(Graded("error"))))
+    write_results(root, results(Graded("error")))
     metadata = root / "submission_metadata.json"
-    if not metadata.exists() or not metadata.read_bytes().strip():
+    try:
+        json.loads(metadata.read_bytes())
+    except (OSError, ValueError):  # `otter grade` leaves it empty, and any plugin then crashes.
         metadata.write_text("{}")
     submission, held = root / "submission", root / HELD
     if not held.exists():  # Otherwise a run was cut short, and the student's files are there.
@@ -32,6 +34,11 @@ def prepare(root: Path) -> None:
     (submission / "placeholder.py").touch()
     zipfile.ZipFile(submission / "placeholder.zip", "w").close()
     atexit.register(_restore, held, submission)
+
+
+def write_results(root: Path, payload: dict[str, Any]) -> None:
+    (root / "results").mkdir(exist_ok=True)
+    (root / "results" / "results.json").write_text(json.dumps(payload, allow_nan=False))
 
 
 def _restore(held: Path, submission: Path) -> None:

@@ -13,7 +13,7 @@ from autograder.classroom.results import Graded
 from autograder.judge.errors import InputError, NeedsHuman
 from autograder.judge.suite import Suite
 from autograder.publish import gradescope
-from autograder.publish.launcher import HELD, PACKAGE, SUITE, empty
+from autograder.publish.launcher import HELD, PACKAGE, SUITE, empty, write_results
 from autograder.sandbox.confinement import confined
 
 
@@ -29,6 +29,8 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
         (submission / "tests").rename(tests)
         (submission / "__init__.py").unlink(missing_ok=True)
         self.graded = self.grade(root, root / HELD if launched else submission, launched)
+        self.payload = gradescope.results(self.graded, self.suite.hash)
+        write_results(root, self.payload)  # The marks stand even if Otter's kernel fails.
         print(gradescope.for_staff(self.graded))
         empty(submission)
         tests.rename(submission / "tests")
@@ -60,5 +62,4 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
             results._catastrophic_error = RuntimeError(self.graded.reason)
         # Otter gives all rows one visibility, so its method is replaced. It pickles the results for
         # a host that may lack this package, so the replacement belongs to no module.
-        payload = gradescope.results(self.graded, self.suite.hash)
-        results.to_gradescope_dict = eval("lambda config: payload", {"payload": payload})
+        results.to_gradescope_dict = eval("lambda config: payload", {"payload": self.payload})

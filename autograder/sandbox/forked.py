@@ -7,27 +7,41 @@ import signal
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import suppress
 
 from autograder.judge.errors import GraderFault
-from autograder.judge.process import remove_folder, start_python
+from autograder.judge.process import start_python
+from autograder.judge.scratch import overflows, remove_folder
 from autograder.judge.suite import Suite
+from autograder.sandbox import usage
 from autograder.sandbox.zygote import Plan
+
+MAX_THREADS = 100
+INSPECTION_SECONDS = 0.1  # Longer than most children live, so they cost no look into /proc.
 
 
 class Zygote:
     def __init__(self, wall: str, suite: Suite, private: list[str]) -> None:
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="homework-"))
+        self.plan = Plan(wall, self.root, private, suite.memory_mb, suite.shared)
+        self.children: set[Forked] = set()
+        try:
+            self.start()
+        except BaseException:
+            remove_folder(self.root)
+            raise
+
+    def start(self) -> None:
         self.control, theirs = socket.socketpair()
         with theirs:
             entry = "autograder.sandbox.zygote:main"
             self.process = start_python(entry, stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
         try:
-            plan = Plan(wall, self.root, private, suite.memory_mb, suite.shared)
-            if (answer := self.ask(pickle.dumps(plan))) != "ready":
+            if (answer := self.ask(pickle.dumps(self.plan))) != "ready":
                 raise GraderFault(answer)
         except BaseException:
-            self.close()
+            self.stop()
             raise
 
     def ask(self, request: bytes, pipes: tuple[int, ...] = ()) -> str:
@@ -41,11 +55,19 @@ class Zygote:
         raise GraderFault("the sandbox's process has stopped")
 
     def spawn(self) -> "Forked":
-        return Forked(self)
+        # If something has killed it, only the submission that was running then goes without a mark.
+        if not self.children and self.process.poll() is not None:
+            self.stop()
+            self.start()
+        self.children.add(child := Forked(self))
+        return child
 
-    def close(self) -> None:
+    def stop(self) -> None:
         self.control.close()  # At which the zygote ends its children, and then itself.
         self.process.wait()
+
+    def close(self) -> None:
+        self.stop()
         remove_folder(self.root)
 
 
@@ -61,18 +83,20 @@ class Forked:
             os.close(their_reading)
             os.close(their_writing)
         os.set_blocking(self.writing, False)
-        self.unsent = b""
+        self.unsent = bytearray()
         self.poll = select.poll()
         self.poll.register(self.reading, select.POLLIN)
+        self.inspected = time.monotonic()
+        self.stopped_for: str | None = None
 
     def send(self, data: bytes) -> None:
         self.unsent += data
         try:
-            self.unsent = self.unsent[os.write(self.writing, self.unsent) :]
+            del self.unsent[: os.write(self.writing, self.unsent)]
         except BlockingIOError:
             pass  # The pipe is full. `read` goes on with the rest.
         except BrokenPipeError:
-            self.unsent = b""
+            self.unsent.clear()
 
     def read(self, timeout: float) -> bytes | None:
         if self.unsent:
@@ -80,13 +104,39 @@ class Forked:
         ready = self.poll.poll(1 if self.unsent else timeout * 1000)
         return os.read(self.reading, 1 << 16) if ready else None
 
+    def times(self) -> tuple[float, float] | None:
+        return usage.times(self.pid)
+
+    def excess(self) -> str | None:
+        # A child that nobody is talking to may still be running.
+        for other in self.zygote.children - {self}:
+            if not other.stopped_for and (kind := other.measure()):
+                other.stopped_for = kind
+                other.signal(signal.SIGKILL)
+        return self.stopped_for or self.measure()
+
+    def measure(self) -> str | None:
+        unlisted = 0
+        if (now := time.monotonic()) - self.inspected > INSPECTION_SECONDS:
+            self.inspected = now
+            if usage.threads(self.pid) > MAX_THREADS:
+                return "memory"
+            unlisted = usage.unlisted_bytes(self.pid, self.scratch)
+        return "disk" if overflows(self.scratch, unlisted) else None
+
+    def signal(self, number: int) -> None:
+        # The zygote hasn't reaped it, so the id is still its own.
+        if self.zygote.process.poll() is None:
+            os.kill(self.pid, number)
+
     def interrupt(self) -> None:
-        os.kill(
-            self.pid, signal.SIGTERM
-        )  # Safe: the zygote hasn't reaped it, so the id is its own.
+        self.signal(signal.SIGTERM)
 
     def close(self) -> None:
+        self.zygote.children.remove(self)
         os.close(self.reading)
         os.close(self.writing)
-        self.zygote.ask(str(self.pid).encode())
-        remove_folder(self.scratch)
+        try:
+            self.zygote.ask(str(self.pid).encode())
+        finally:
+            remove_folder(self.scratch)

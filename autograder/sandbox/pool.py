@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 from collections.abc import Callable, Generator, Iterable
 from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import Connection, wait
@@ -11,10 +12,13 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from autograder.judge.errors import InputError
 from autograder.judge.process import Spawn
+from autograder.judge.scratch import remove_folder
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 Sandbox = Callable[[], AbstractContextManager[Spawn]]
+# The last resort, should a file keep our own code busy, or Python's parser. A job needs under 0.1.
+WORKER_CPU_SECONDS = 120
 
 
 def cores() -> int:
@@ -58,13 +62,17 @@ def in_parallel(
         for worker in workers:
             worker.process.join()
             worker.pipe.close()
+            remove_folder(worker.folder)
 
 
 class Worker(Generic[Job, Result]):
     def __init__(self, work: Callable[[Job, Spawn], Result], sandbox: Sandbox) -> None:
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, work, sandbox))
+        # It holds all of the worker's temporary files, so none is missed however either side ends.
+        self.folder = tempfile.mkdtemp(prefix="homework-")
+        arguments = (theirs, self.folder, work, sandbox)
+        self.process = context.Process(target=_serve, args=arguments, daemon=True)
         self.process.start()
         theirs.close()
 
@@ -84,29 +92,52 @@ class Worker(Generic[Job, Result]):
         return answer
 
 
-def _leave(*_: object) -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Let the tidying finish.
-    raise SystemExit
+def _serve(pipe: Connection, folder: str, work: Callable[..., Any], sandbox: Sandbox) -> None:
+    stopping = False
+
+    def stop(*_: object) -> NoReturn:
+        nonlocal stopping
+        stopping = True  # An error in the tidying may replace the exception below, and be caught.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Let the tidying finish.
+        raise SystemExit
+
+    tempfile.tempdir = folder
+    try:
+        signal.signal(signal.SIGTERM, stop)
+        _leave_signals_to_parent()
+        if sys.platform == "linux":
+            # A reply then doesn't push its child off the core, so each side works in long runs.
+            with suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        job = pipe.recv()
+        with sandbox() as spawn:
+            while not stopping:
+                _limit_own_cpu()
+                result = work(job, spawn)
+                if not stopping:
+                    pipe.send(result)
+                    job = pipe.recv()
+    except InputError as refusal:
+        pipe.send(refusal)
+    except (EOFError, ConnectionError):
+        pass  # The parent has gone.
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        remove_folder(folder)
 
 
-def _serve(pipe: Connection, work: Callable[[Any, Spawn], Any], sandbox: Sandbox) -> None:
-    # The parent hears Ctrl-C and a closed terminal, and then stops each worker.
+def _leave_signals_to_parent() -> None:
+    """The parent hears Ctrl-C and a closed terminal, and then stops each worker."""
     for name in ("SIGINT", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _leave)
     if sys.platform == "linux":
         from autograder.sandbox.seccomp import die_with_parent
 
         die_with_parent(signal.SIGTERM)
-        # A reply then doesn't push its child off the core, so each side works in long runs.
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-    with suppress(EOFError, ConnectionError):
-        job = pipe.recv()
-        try:
-            with sandbox() as spawn:
-                while True:
-                    pipe.send(work(job, spawn))
-                    job = pipe.recv()
-        except InputError as refusal:
-            pipe.send(refusal)
+        if (parent := multiprocessing.parent_process()) and parent.pid != os.getppid():
+            raise SystemExit  # It went before it could be watched.
+
+
+def _limit_own_cpu() -> None:
+    if sys.platform != "win32":  # The signal is fatal, so it ends a loop in C too.
+        signal.setitimer(signal.ITIMER_VIRTUAL, WORKER_CPU_SECONDS)

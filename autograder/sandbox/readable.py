@@ -1,5 +1,6 @@
 """Which files student code needs: Python, NumPy and the libraries that they load."""
 
+import re
 import site
 import sys
 from collections.abc import Iterable, Iterator
@@ -15,13 +16,19 @@ def library_roots() -> list[Path]:
     if sys.platform == "linux":
         # Wherever the loaded libraries came from, the standard library's others come from too.
         mapped = (line.split(maxsplit=5)[-1] for line in _lines("/proc/self/maps"))
-        folders |= {Path(path).parent for path in mapped if Path(path).match("lib*.so*")}
+        folders |= {_place(path) for path in map(Path, mapped) if path.match("lib*.so*")}
     folders.add(Path(sys.base_prefix, "lib").resolve())
     return [
         folder
         for folder in sorted(folders)
-        if folder.is_dir() and (not folders.intersection(folder.parents) or "numpy" in folder.name)
+        if folder.exists() and (not folders.intersection(folder.parents) or "numpy" in folder.name)
     ]
+
+
+def _place(library: Path) -> Path:
+    """Its folder, unless that is an ordinary one such as a home, put on LD_LIBRARY_PATH."""
+    for_libraries = any(re.fullmatch(r"lib\d*|.*\.libs", part) for part in library.parts[-4:-1])
+    return library.parent if for_libraries else library
 
 
 def _lines(path: str) -> list[str]:
@@ -32,6 +39,7 @@ def off_limits(private: Iterable[str]) -> set[Path]:
     """Places that stay shut even inside a library's folder. Installed packages hold the answers."""
     packages = [*site.getsitepackages(), *site.getsitepackages([sys.base_prefix])]
     packages += [path for path in sys.path if path.endswith("-packages")]
+    packages += map(str, Path(sys.base_prefix, "lib").glob("python*/*-packages"))
     return {Path(path).resolve() for path in (*packages, *private)}
 
 

@@ -1,42 +1,48 @@
 """The walls on macOS, raised by a spawned child on itself. NumPy there can't survive a fork."""
 
 import ctypes
+import importlib
 import json
-import os
-import resource
+from pathlib import Path
 from typing import NoReturn
 
 from autograder.judge.child.serving import serve_standard_streams
-from autograder.judge.process import MAX_SCRATCH_BYTES
 from autograder.sandbox.readable import library_roots, off_limits
 
 SYSTEM = ["/usr/lib", "/System/Library", "/Library/Apple", "/private/var/db/dyld"]
+# These load libraries that a package manager may keep outside Python's own folders.
+PRELOADED = ["numpy.random", "decimal", "hashlib"]
 
 
 def profile(scratch: str, private: list[str]) -> str:
-    """A later rule beats an earlier one, so NumPy is let back in after the installed packages."""
+    """A later rule beats an earlier one, so each folder comes after those that hold it."""
 
-    def below(paths: list[str]) -> str:
-        return " ".join(f"(subpath {json.dumps(path, ensure_ascii=False)})" for path in paths)
+    def quoted(path: Path | str) -> str:
+        return json.dumps(str(path), ensure_ascii=False)
 
-    roots = [str(root) for root in library_roots()]
-    holes = [str(hole) for hole in sorted(off_limits(private))]
-    within_holes = [r for r in roots if any(r.startswith(hole + os.sep) for hole in holes)]
-    return f"""
-        (version 1)
-        (deny default)
-        (allow sysctl-read file-read-metadata)
-        (allow file-read* file-map-executable {below(SYSTEM + roots)})
-        (deny file-read-data {below(holes)})
-        (allow file-read-data (literal "/dev/urandom") {below(within_holes)})
-        (allow file-read* file-read-data file-write* (literal "/dev/null") {below([scratch])})
-        (deny sysctl-read (sysctl-name-prefix "kern.proc"))
-    """
+    verdicts = dict.fromkeys(off_limits(private), "deny")
+    verdicts |= dict.fromkeys([*map(Path, SYSTEM), *library_roots(), Path(scratch)], "allow")
+    return "\n".join(
+        [
+            "(version 1)",
+            "(deny default)",
+            "(allow sysctl-read file-read-metadata file-map-executable)",
+            '(deny sysctl-read (sysctl-name-prefix "kern.proc"))',  # Others' environments.
+            "(allow process-info* signal (target self))",
+            *(f"({verdicts[p]} file-read-data (subpath {quoted(p)}))" for p in sorted(verdicts)),
+            '(allow file-read-data (literal "/dev/urandom") (literal "/dev/null"))',
+            '(allow file-write-data (literal "/dev/null"))',
+            # Not flags or modes, with which a file could outlast the grader's tidying.
+            "(allow file-write-create file-write-data file-write-unlink",
+            f"  (subpath {quoted(scratch)}))",
+            f"(deny file-write-unlink (literal {quoted(scratch)}))",
+        ]
+    )
 
 
 def serve(scratch: str, private: str) -> NoReturn:
-    resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_SCRATCH_BYTES // 2,) * 2)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for name in PRELOADED:
+        importlib.import_module(name)
     error = ctypes.c_char_p()
     rules = profile(scratch, json.loads(private)).encode()
     if ctypes.CDLL(None).sandbox_init(rules, ctypes.c_uint64(0), ctypes.byref(error)):

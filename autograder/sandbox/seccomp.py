@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import fcntl
+import mmap
 import os
 import termios
 from collections.abc import Callable
@@ -12,7 +13,7 @@ ALLOWED = """
     fstat stat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
     readlinkat getdents getdents64 getcwd chdir fchdir fsync fdatasync ftruncate umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    brk mmap munmap mremap mprotect madvise mbind membarrier
+    brk munmap mremap mprotect madvise mbind membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
@@ -20,7 +21,9 @@ ALLOWED = """
     getpid getppid gettid getuid geteuid getgid getegid
 """.split()  # noqa: SIM905
 CLONE_THREAD = 0x10000
-PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 22, 38, 2
+PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
+SECCOMP_MODE_FILTER = 2
+CAPABILITIES_V3, CAP_DAC_READ_SEARCH = 0x20080522, 2
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -36,6 +39,16 @@ def prctl(*arguments: int) -> None:
 
 def die_with_parent(signal: int) -> None:
     prctl(PR_SET_PDEATHSIG, signal)
+
+
+def drop_capabilities() -> None:
+    """Root keeps one: reading whatever Landlock allows, since Python may be in another's home."""
+    header = (ctypes.c_uint32 * 2)(CAPABILITIES_V3, 0)
+    held = (ctypes.c_uint32 * 6)()  # Effective, permitted and inheritable, in two halves.
+    libc.capget(header, held)
+    kept = held[0] & (1 << CAP_DAC_READ_SEARCH)
+    if libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
+        raise OSError(ctypes.get_errno(), "capset failed")
 
 
 def compile_filter() -> Callable[[], None]:
@@ -56,6 +69,9 @@ def compile_filter() -> Callable[[], None]:
         allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             allow(name, (flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    # Not shared anonymous memory: pages of it stay in use after leaving the address space.
+    for flag in (mmap.MAP_SHARED, mmap.MAP_ANONYMOUS):
+        allow("mmap", (3, seccomp.MASKED_EQ, flag, 0))
     allow("clone", (0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     allow("prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))  # Only to read its own limits.
     # Not F_SETOWN, which is a way to send signals.

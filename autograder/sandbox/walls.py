@@ -1,28 +1,17 @@
 """The walls on Linux. Each is prepared once, and then raised quickly in every forked child."""
 
 import os
-import resource
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from autograder.judge.child.rules import address_space
-from autograder.judge.process import MAX_SCRATCH_BYTES
 from autograder.sandbox.readable import DEVICES, library_roots, off_limits, without
+from autograder.sandbox.seccomp import PR_SET_DUMPABLE, drop_capabilities, prctl
 
 Wall = Callable[[str], None]  # Takes the child's scratch folder.
 NOBODY = 65534
-OPEN_FILES = 32
-
-
-def limit_resources(memory_mb: int) -> None:
-    for kind, limit in {
-        resource.RLIMIT_AS: address_space(memory_mb),
-        resource.RLIMIT_FSIZE: MAX_SCRATCH_BYTES // 2,
-        resource.RLIMIT_NOFILE: OPEN_FILES,
-        resource.RLIMIT_CORE: 0,
-    }.items():
-        resource.setrlimit(kind, (limit, limit))
+SHARED_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm"]
 
 
 def landlock(scratch_root: str, private: list[str]) -> Wall:
@@ -44,10 +33,11 @@ def landlock(scratch_root: str, private: list[str]) -> Wall:
         return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
 
     exact = layer([path for root in roots for path in without(root, holes)])
-    exact.add_path_rule(*roots, access=AccessFs.READ_DIR)  # Importing lists a folder.
+    exact.add_path_rule(*filter(Path.is_dir, roots), access=AccessFs.READ_DIR)  # Imports list them.
     exact.add_path_rule("/proc", access=AccessFs.READ_FILE)  # For a child's own size, at its start.
     narrow = layer(roots)
     exact.add_path_rule(scratch_root, access=write).apply()
+    drop_capabilities()
     return lambda scratch: narrow.add_path_rule(scratch, access=write).apply()
 
 
@@ -56,6 +46,12 @@ def unprivileged_user(scratch_root: str, private: list[str]) -> Wall:
     for path in filter(os.path.exists, private):
         os.chown(path, 0, 0)
         os.chmod(path, 0o700)
+    # Nothing caps what is written in these, and an image's build may leave the zip in one.
+    for folder in filter(Path.is_dir, map(Path, SHARED_FOLDERS)):
+        for entry in (folder, *folder.iterdir()):
+            with suppress(OSError):
+                if not entry.is_symlink():
+                    entry.chmod(entry.stat().st_mode & ~stat.S_IRWXO)
     # A Python under /root otherwise half works: only what was imported already can be used.
     for root in (*library_roots(), Path(scratch_root, "child")):
         for parent in root.parents:
@@ -67,5 +63,6 @@ def unprivileged_user(scratch_root: str, private: list[str]) -> Wall:
         os.setgroups([])
         os.setresgid(NOBODY, NOBODY, NOBODY)
         os.setresuid(NOBODY, NOBODY, NOBODY)
+        prctl(PR_SET_DUMPABLE, 0)  # The staff's child has the same uid, and holds the reference.
 
     return become_nobody

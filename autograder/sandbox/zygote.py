@@ -8,9 +8,10 @@ import signal
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NoReturn
 
-from autograder.judge.child import loader, serving
+from autograder.judge.child import loader, rules, serving
 from autograder.sandbox import seccomp, walls
 
 # Importing these once saves each child that uses them several milliseconds.
@@ -30,6 +31,8 @@ def main() -> None:
     control = socket.socket(fileno=os.dup(0))
     plan: Plan = pickle.load(control.makefile("rb"))
     nowhere = os.open(os.devnull, os.O_RDWR)
+    with suppress(OSError):  # If memory runs out, a child should go before the grader does.
+        Path("/proc/self/oom_score_adj").write_text("1000")
     try:
         loader.share(plan.shared)
         for name in (*PRELOADED.split(), *{path.partition("/")[0] for path in plan.shared}):
@@ -48,11 +51,11 @@ def main() -> None:
     def confine_and_serve(scratch: str, reading: int, writing: int) -> NoReturn:
         try:
             control.close()
-            walls.limit_resources(plan.memory_mb)
+            rules.limit_resources(plan.memory_mb)
             wall(scratch)
             seccomp.die_with_parent(signal.SIGKILL)  # After the wall: a new uid clears it.
             filter_calls()
-            serving.serve(reading, writing)
+            serving.serve(reading, writing, limited=True)
         finally:
             os._exit(1)
 

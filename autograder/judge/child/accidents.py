@@ -1,5 +1,6 @@
 """Turning whatever stopped the student's code into a short report."""
 
+import errno
 import traceback
 from collections.abc import Container, Iterable
 from types import FrameType
@@ -32,6 +33,8 @@ def place(frames: Iterable[tuple[FrameType, int]], labels: Container[str]) -> li
 def report(error: BaseException, labels: Container[str]) -> list[Any]:
     """Kind, text, the exception's class names, and its place."""
     kind = next((kind for cls, kind in KINDS.items() if isinstance(error, cls)), "exception")
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        kind = "disk"
     names = [cls.__name__ for cls in type(error).__mro__ if not cls.__name__.startswith("_")]
     if isinstance(error, SyntaxError) and error.filename in labels:
         return [kind, str(error.msg)[:MAX_TEXT], names, error.filename, error.lineno or 0, ""]

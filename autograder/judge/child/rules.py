@@ -12,19 +12,25 @@ import site
 import sys
 import sysconfig
 import warnings
+from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.judge.child.accidents import Prompted
+from autograder.judge.scratch import MAX_BYTES
 
 MAX_PRINTED = 400
+OPEN_FILES = 32
 REFUSED = {
     **dict.fromkeys(("os.fork", "os.forkpty", "os.exec", "os.system"), "start a program"),
     **dict.fromkeys(("os.posix_spawn", "os.spawn", "subprocess.Popen"), "start a program"),
     **dict.fromkeys(("socket.__new__", "socket.getaddrinfo"), "use the network"),
     **dict.fromkeys(("os.kill", "os.killpg"), "signal a process"),
+    **dict.fromkeys(("os.link", "os.symlink"), "make a link"),
+    **dict.fromkeys(("os.chmod", "os.chown", "os.utime"), "change a file's mode, owner or times"),
 }
 CHANGES = {"os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "os.truncate": 1, "os.rename": 2}
 
@@ -88,10 +94,16 @@ def _exit(status: Any = None) -> NoReturn:
     raise SystemExit(status)
 
 
-def furnish(scratch: str) -> Printed:
+def furnish(scratch: str, data: dict[str, bytes]) -> Printed:
     """Gives the code its own folder, a place to print, and nothing to wait for."""
     os.chdir(scratch)
-    os.environ.clear()
+    for name, content in data.items():
+        with suppress(OSError, ValueError):  # A name that this system can't hold.
+            if (path := Path(name).resolve()).is_relative_to(scratch):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+    if sys.platform != "win32":  # There, what little it was given is needed to load libraries.
+        os.environ.clear()
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch))
     warnings.simplefilter("ignore")
     printed = Printed()
@@ -106,13 +118,23 @@ def furnish(scratch: str) -> Printed:
     return printed
 
 
-def limit_memory(megabytes: int) -> None:
-    if sys.platform == "linux":
-        import resource
+def limit_resources(megabytes: int) -> None:
+    """For good, behind the sandbox's walls: they keep even root from raising a limit again."""
+    if sys.platform == "win32":
+        return
+    import resource
 
-        soft, _ = resource.getrlimit(resource.RLIMIT_AS)
-        if soft == resource.RLIM_INFINITY:  # Otherwise the sandbox has set it, for good.
-            resource.setrlimit(resource.RLIMIT_AS, (address_space(megabytes),) * 2)
+    limits = {
+        resource.RLIMIT_FSIZE: MAX_BYTES,
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }
+    if sys.platform == "linux":
+        limits[resource.RLIMIT_AS] = address_space(megabytes)
+    for kind, limit in limits.items():
+        _, most = resource.getrlimit(kind)
+        if most == resource.RLIM_INFINITY or limit <= most:
+            resource.setrlimit(kind, (limit, limit))
 
 
 def address_space(megabytes: int) -> int:
@@ -153,6 +175,10 @@ def enforce(scratch: str) -> None:
         if event == "open":
             writes = arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC | os.O_CREAT)
             require(arguments[0], writable if writes else readable)
+        elif event in ("os.listdir", "os.scandir"):
+            require(arguments[0] or ".", readable)
+        elif event == "mmap.__new__" and arguments[0] == -1:
+            raise PermissionError("graded code can't map shared memory")
         elif event in REFUSED:
             raise PermissionError(f"graded code can't {REFUSED[event]}")
         elif event in CHANGES:

@@ -7,7 +7,6 @@ import _thread
 import faulthandler
 import importlib
 import inspect
-import mmap
 import os
 import pickle
 import signal
@@ -31,15 +30,25 @@ from autograder.judge.suite import Code
 REAL_EXIT = os._exit
 
 
+class Requests(pickle.Unpickler):
+    """Finds our classes without an import, which the `Gate` would refuse."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if module.startswith("autograder."):
+            return {"Code": Code, "Odd": wire.Odd}[name]
+        return super().find_class(module, name)
+
+
 class Server:
-    def __init__(self, reading: int, writing: int) -> None:
+    def __init__(self, reading: int, writing: int, limited: bool) -> None:
+        self.limited = limited
         self.requests = os.fdopen(reading, "rb")
         self.replies = os.fdopen(writing, "wb")
         # A crash prints its traceback down the same pipe, where the parent looks for the line.
         faulthandler.enable(writing, all_threads=False)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGTERM, writing, all_threads=True, chain=True)
-        self.reserve = mmap.mmap(-1, 8 << 20)  # Freed to leave room for reporting a MemoryError.
+        self.reserve = bytes(8 << 20)  # Freed to leave room for reporting a MemoryError.
         self.arrays: dict[Any, np.ndarray] = {}
 
     def send(self, frame: bytes) -> None:
@@ -50,7 +59,7 @@ class Server:
         self.send(wire.encode(["ready"]))
         self.load(pickle.load(self.requests))
         while True:
-            for request in pickle.load(self.requests):
+            for request in Requests(self.requests).load():
                 self.call(*request)
 
     def give_up(self, kind: str, frame: FrameType | None) -> NoReturn:
@@ -63,7 +72,7 @@ class Server:
 
     def accident(self, error: BaseException) -> list[Any]:
         if isinstance(error, MemoryError):
-            self.reserve.close()
+            self.reserve = b""
             self.end_with(accidents.report(error, self.labels))
         return accidents.report(error, self.labels)
 
@@ -72,13 +81,14 @@ class Server:
         self.labels = {cell.label for cell in cells}
         self.main = module_name(load.program.main)
         self.packages = sorted({path.partition("/")[0] for path in load.shared})
-        self.printed = rules.furnish(load.scratch)
+        self.printed = rules.furnish(load.scratch, load.program.data)
         self.random = any("random" in cell.text for cell in cells)
         if self.random:
             rules.seed_generators()
-        rules.limit_memory(load.memory_mb)
+        if not self.limited:
+            rules.limit_resources(load.memory_mb)
         self.watchdog = Watchdog(self.give_up, load.memory_mb)
-        began = self.watchdog.clock()
+        began = self.watchdog.used()
 
         @contextmanager
         def timed(statement: Statement) -> Iterator[None]:
@@ -91,7 +101,7 @@ class Server:
                 self.watchdog.stop()
 
         def in_a_hurry() -> bool:
-            return load.hurry or self.watchdog.clock() - began > 2 * load.seconds
+            return load.hurry or self.watchdog.used() - began > 2 * load.seconds
 
         own = ForgivingImporter(load.program.modules, load.skip, timed, in_a_hurry)
         self.own_modules = own.modules
@@ -125,7 +135,7 @@ class Server:
             given += [options[key] for key in parameters[len(given) :] if key in options]
             with self.watchdog.lock:
                 self.send(wire.encode(["borrow", name, given[: len(parameters)]]))
-            value, complaint = pickle.load(self.requests)
+            value, complaint = Requests(self.requests).load()
             if complaint:
                 raise ValueError(f"the staff's {name} could not use these arguments")
             return value
@@ -174,7 +184,7 @@ class Server:
         try:  # Still on the clock: reading the result may run the student's code.
             frame = wire.encode(["called", value, accident, *rest])
         except wire.TooLarge:
-            frame = wire.encode(["called", wire.Odd("far too large or deep"), accident, *rest])
+            frame = wire.encode(["called", wire.TOO_LARGE, accident, *rest])
         except BaseException as error:
             frame = wire.encode(["called", None, self.accident(error), *rest])
         self.watchdog.stop()
@@ -187,9 +197,10 @@ def _fingerprint(value: Any) -> Any:
     return value if isinstance(value, float | int) else repr(value)
 
 
-def serve(reading: int, writing: int) -> NoReturn:
+def serve(reading: int, writing: int, *, limited: bool = False) -> NoReturn:
+    """`limited` says that the resource limits are set already."""
     try:
-        Server(reading, writing).serve()
+        Server(reading, writing, limited).serve()
     finally:
         REAL_EXIT(0)
 

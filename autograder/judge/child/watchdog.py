@@ -1,7 +1,7 @@
 """A thread that ends the child when a call has used its time, and says on which line.
 
 It counts CPU time, so a busy machine costs no marks, and also time spent waiting for nothing.
-The parent has a wall-clock backstop for code that keeps this thread from running.
+The parent has a `Deadline` for code that keeps this thread from running.
 """
 
 import sys
@@ -23,7 +23,7 @@ class Watchdog:
         self.megabytes = megabytes
         self.lock = threading.Lock()
         self.limit: float | None = None
-        self.started = self.waited = 0.0
+        self.started = self.waited = self.waited_in_all = 0.0
         # Bound now, before the student's code can replace them.
         self.clock, self.real_sleep = time.process_time, time.sleep
         time.sleep = self.sleep  # type: ignore[assignment]
@@ -38,6 +38,10 @@ class Watchdog:
             self.limit = None
         return self.clock() - self.started
 
+    def used(self) -> float:
+        """The time that has counted against a limit so far."""
+        return self.clock() + self.waited_in_all
+
     def sleep(self, seconds: float, /) -> None:
         """`time.sleep`, without sitting through one that can't end in time."""
         with self.lock:
@@ -47,6 +51,7 @@ class Watchdog:
         self.real_sleep(seconds)
 
     def watch(self, main: int) -> None:
+        idle = False
         while True:
             before = self.clock()
             self.real_sleep(TICK)
@@ -54,7 +59,11 @@ class Watchdog:
                 if self.limit is None:
                     continue
                 now = self.clock()
-                self.waited += TICK if now - before < IDLE else 0
+                # One idle tick alone may be a container's CPU quota running out.
+                was_idle, idle = idle, now - before < IDLE
+                if was_idle and idle:
+                    self.waited += TICK
+                    self.waited_in_all += TICK
                 if now - self.started + self.waited > self.limit:
                     kind = "waiting" if self.waited > self.limit / 2 else "timeout"
                     self.give_up(kind, sys._current_frames().get(main))
