@@ -36,7 +36,8 @@ def main(folder: Path) -> int:
         if faulty or lost:
             score = sum(row.score for row in graded.rows)
             unseen = " (no public row)" * all(row.hidden for row in lost)
-            print(f"{name} {score:g}{unseen}: {labels[name]['bug']}\n    -> {', '.join(causes) or '?'}")
+            print(f"{name} {score:g}{unseen}: {labels[name]['bug']}")
+            print(f"    -> {', '.join(causes) or 'no cause named'}")
     print(counts)
     marks_are_right = counts["full marks"] == counts["right"]
     return int(

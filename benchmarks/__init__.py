@@ -1,0 +1,1 @@
+"""Measurements. `python -m benchmarks` times each job beside its baseline."""
