@@ -164,12 +164,9 @@ def test_the_audit_finds_each_kind_of_weak_rubric_and_gates_publishing(course_co
     change(course_copy, QUESTION, "    yield Case(epsilon=0.0, gamma=0.0)\n", "")
     change(course_copy, "solutions/alternatives/vectorised.py", "return np.inf", "return 1e308")
     with (course_copy / QUESTION).open("a") as file:
-        file.write(
-            '@question.row(hidden=True)\ndef again(rng):\n    "A"\n    yield Case(epsilon=1, gamma=0.2)\n'
-        )
-        file.write(
-            '@question.row(judges=["accepted"])\ndef idle(rng):\n    "B"\n    yield Case(epsilon=1, gamma=0.2)\n'
-        )
+        body = '(rng):\n    "A title"\n    yield Case(epsilon=1, gamma=0.2)\n'
+        file.write(f"@question.row(hidden=True)\ndef again{body}")
+        file.write(f'@question.row(judges=["accepted"])\ndef idle{body}')
     course = find_course(course_copy)
     problems = "\n".join(audit(course, frozen(course)).problems)
     assert "vectorised.py is right, but fails zero_discount" in problems
