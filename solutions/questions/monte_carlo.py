@@ -113,8 +113,13 @@ def run(mdp: MDP, policy: Array, start: int, steps: int, episodes: int, **gamma:
 
 
 def sure_run(rng: Rng, **gamma: Any) -> Case:
-    mdp = world(rng, "deterministic", 5, 3, -10, 10)
-    return run(mdp, sure_policy(rng, 5, 3), rng.randrange(1, 5), 4, 2, **gamma)
+    """An episode that gets somewhere, since one that stays put hides most mistakes."""
+    while True:
+        mdp, policy = world(rng, "deterministic", 5, 3, -10, 10), sure_policy(rng, 5, 3)
+        start = rng.randrange(1, 5)
+        states, _, _ = rollouts(mdp.R, mdp.P, policy, start, 4, 1, seed=0)
+        if len(np.unique(states)) > 2:
+            return run(mdp, policy, start, 4, 2, **gamma)
 
 
 def all_by_chance(rng: Rng) -> tuple[MDP, Array]:
