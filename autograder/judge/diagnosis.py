@@ -14,6 +14,7 @@ from autograder.judge.matchers import Anything, Close, Raises
 from autograder.judge.session import TIMEOUTS
 from autograder.judge.suite import Task
 from autograder.judge.values import numbers_in
+from autograder.judge.wire import TOO_LARGE, Odd
 
 HINTS = {
     "not_started": "",
@@ -201,8 +202,8 @@ def _wrong_form(call: Call) -> str | None:
         return None
     if value is None:
         return "returns_nothing"
-    if call.misshapen:
-        return "wrong_result_count"
+    if call.misshapen:  # One that was too large to send may well have been the right tuple.
+        return None if isinstance(value, Odd) and value == TOO_LARGE else "wrong_result_count"
     if 1 < len(call.task.returns) <= 4:
         for order in permutations(value):
             reordered = replace(call, outcome=replace(call.outcome, value=list(order)))

@@ -24,6 +24,7 @@ LOADING_BUDGET = 30  # Wall-clock time for loads, as a multiple of one call's li
 TIMEOUTS = {"timeout", "waiting", "stuck"}
 KINDS = {*TIMEOUTS, "disk", "memory", "recursion"}
 KINDS |= {"exception", "exit", "missing", "prompt", "syntax"}
+CRASH_REPORT = re.compile(rb"Fatal Python error|Windows fatal exception")
 TRACEBACK_LINE = re.compile(r'File "(.{1,600})", line (\d{1,7}) in (\S+)\s')
 
 
@@ -234,7 +235,8 @@ class Session:
                 self.weight = wire.weight(self.buffer)
                 message = wire.take(self.buffer)
             except wire.Garbled:
-                raise self.last_words("crash") from None
+                dying = CRASH_REPORT.match(self.buffer)
+                raise (self.last_words if dying else self.interrupted)("crash") from None
             match message:
                 case ["ended", report, str(printed)]:
                     raise Ended(_accident(report), printed[:500])

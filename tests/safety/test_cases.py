@@ -1,0 +1,47 @@
+"""Every misbehaving submission, behind this machine's walls. `test_settings` runs it in others."""
+
+import os
+from dataclasses import replace
+
+import pytest
+
+from autograder.classroom.marking import mark
+from autograder.judge.process import Spawned
+from autograder.sandbox.confinement import confined
+from tests.safety.cases import AGAINST_THE_WALLS, CASES
+from tests.safety.surroundings import surroundings
+
+SECONDS = 0.3  # The default limit would only make the hangs longer.
+
+
+@pytest.fixture(scope="module")
+def answers(suite, tmp_path_factory):
+    (file := tmp_path_factory.mktemp("course") / "suite.json").write_text(suite.dumps())
+    return file
+
+
+@pytest.fixture(scope="module")
+def spawn(suite, answers):
+    throwaway = "THROWAWAY_CONTAINER" in os.environ
+    with surroundings(answers), confined(suite, [answers], throwaway=throwaway) as spawn:
+        yield spawn
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_it_costs_what_it_should_says_why_and_touches_nothing(name, suite, answers, spawn):
+    with surroundings(answers) as around:
+        files = {"planning.py": CASES[name].text(around).encode()}
+        graded = mark(replace(suite, seconds=SECONDS), files, None, spawn)
+        assert graded.status == "graded", graded.reason
+        CASES[name].verify([(r.question, r.score, r.message) for r in graded.rows], graded.notes)
+        around.assert_untouched()
+
+
+@pytest.mark.parametrize("name", AGAINST_THE_WALLS)
+def test_without_walls_the_same_attack_succeeds(name, suite, answers):
+    (task,) = (task for task in suite.tasks if task.function == "stopping_threshold")
+    one_call = replace(task, rows=[replace(task.rows[0], cases=task.rows[0].cases[:1])])
+    with surroundings(answers) as around:
+        files = {"planning.py": CASES[name].text(around).encode()}
+        (row,) = mark(replace(suite, tasks=[one_call]), files, None, Spawned).rows
+        assert row.passed or "crashed" in row.message  # Or it has become another program.
