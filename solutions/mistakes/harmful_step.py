@@ -16,3 +16,7 @@ def far_from_greedy():
 def exactly_greedy():
     """The new policy is exactly greedy, and that never lowers a value."""
     return *rover(), 0.5, [0] * 7, [1, 1, 0, 0, 0, 0, 0]
+
+
+def returns_nothing():
+    pass
