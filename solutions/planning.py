@@ -199,6 +199,7 @@ def rollouts(
     Every episode begins in the state `start`, and lasts `steps` steps even if it meets a terminal
     state. Both counts are 1 or more. `policy` is probabilities, shape (S, A). At step k of episode
     e, the agent is in states[e, k], takes actions[e, k], and is paid that pair's entry of R.
+    Return the three as a tuple, not stacked in one array.
 
     Draw in any way: `seed` is only there to make your runs repeatable. Frequencies are judged by
     Hoeffding's inequality, so that a right solution fails less than once in a billion.
@@ -208,9 +209,9 @@ def rollouts(
     for e in range(episodes):
         s = start
         for k in range(steps):
-            a = rng.choice(len(P), p=policy[s])
+            a = rng.multinomial(1, policy[s]).argmax()
             states[e, k], actions[e, k] = s, a
-            s = rng.choice(len(R), p=P[a][s])
+            s = rng.multinomial(1, P[a, s]).argmax()
     return states, actions, R[states, actions]
 
 

@@ -64,9 +64,9 @@ def sampled_value(R, P, gamma, policy, start, steps, episodes, seed):
     for e in range(episodes):
         rng, s = np.random.default_rng([seed, e]), start
         for k in range(steps):
-            a = rng.multinomial(1, policy[s]).argmax()
+            a = rng.choice(len(P), p=policy[s])
             returns[e] += gamma**k * R[s, a]
-            s = rng.multinomial(1, P[a, s]).argmax()
+            s = rng.choice(len(R), p=P[a, s])
     return returns.mean()
 
 
