@@ -20,9 +20,9 @@ from solutions.questions._bank import DETOUR, EVALUATION, LOOK_AHEAD
 from solutions.questions._common import best_actions, corridor, near, world
 
 Array = np.ndarray
-# With a linear solve, the textbook's version cycles on more than half of these grids, though which
-# ones depends on the machine.
-GRIDS = 30
+# With a linear solve, the textbook's version cycles on about three in four of these grids, though
+# which ones depends on the machine. Many more would use up the time of a solution with plain loops.
+GRIDS = 16
 CENTRE_GOAL = "\n".join([".....", ".....", "..G..", ".....", "....."])
 PATIENCE = 3
 
@@ -90,7 +90,7 @@ def without_ties(rng: Rng) -> Cases:
     yield eventful(rng, 8)
 
 
-@question.row()
+@question.row(judges=["V", "policy"])
 def real_gains(rng: Rng) -> Cases:
     """It takes every real gain, however small, for as many rounds as that needs."""
     yield Case(loops([[1, 1.002, 0.5]]), gamma=0.5)
