@@ -15,7 +15,9 @@ def ignores_cycles(T):
     return _reaches(T).all(axis=0).any()
 
 
-def ignores_cycles__irreducible(T):
+def tests_irreducibility(T):
+    """It asks only whether every state can reach every other. Such a chain may still cycle, and a
+    chain with states that it leaves for good may still forget."""
     return _reaches(T).all()
 
 

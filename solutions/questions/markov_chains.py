@@ -179,6 +179,7 @@ def closed_classes(rng: Rng) -> Cases:
     yield Case(T=TRAP)
     yield Case(T=np.array([[0, 1, 0], [0.5, 0, 0.5], [0, 0, 1]]))
     yield Case(T=np.array([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]]))
+    yield Case(T=np.array([[0.5, 0, 0.5], [0, 1, 0], [0.5, 0, 0.5]]))
     for moves in APART, LEAKY, FORK, LEAKY_CYCLE:
         yield Case(T=grouped(rng, moves), patience=3)
 
