@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from solutions.planning import iterate_process
 from solutions.planning import solve_process as _right
 
 
@@ -36,6 +37,10 @@ def fixed_number_of_sweeps(R_pi, P_pi, gamma):
     """It makes a fixed number of sweeps, which is too few at a high discount."""
     V = _right(R_pi, P_pi, gamma)
     return V - np.linalg.matrix_power(gamma * P_pi, 1000) @ V
+
+
+def imprecise_values(R_pi, P_pi, gamma):
+    return iterate_process(R_pi, P_pi, gamma, 1e-6)[0]
 
 
 def changed_argument(R_pi, P_pi, gamma):

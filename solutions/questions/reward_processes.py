@@ -102,15 +102,15 @@ def solved_values(rng: Rng) -> Cases:
     """A process's value, by a solve."""
     yield process(LEAK, 0.5)
     yield process(SWAP, 0.5)
-    yield process(chain(), 0.9)
     yield process(rover(), 0.5)
     yield process(world(rng, "sparse", 4, 1, -10, 10), 0.6)
 
 
 @solved.row(weight=0.5)
 def extreme_discounts(rng: Rng) -> Cases:
-    """The solve is exact at discounts of 0 and 0.999."""
+    """The solve is exact at discounts of 0, 0.9 and 0.999."""
     yield process(SWAP, 0.0)
+    yield process(chain(), 0.9)
     yield process(loops([[-100]]), 0.999, patience=4)
 
 
@@ -122,6 +122,13 @@ def hidden_solved_values(rng: Rng) -> Cases:
 
 
 add_side_effect_rows(solved, lambda rng: process(world(rng, "sparse", 3, 1), 0.5))
+
+
+@solved.symptom
+def imprecise_values(R_pi: Array, P_pi: Array, gamma: float) -> Aspects:
+    """The values are nearly right, so sweeps stop too soon, or something rounds them. At a high
+    discount, the error is many times the last change."""
+    return {"V": Close(solve_process(R_pi, P_pi, gamma), 1e-4, 1e-4)}
 
 
 def expect_iterated(R_pi: Array, P_pi: Array, gamma: float, tol: float) -> Aspects:
