@@ -18,6 +18,15 @@ def ends_left_out(world, policy):
     return {state: value for state, value in _right(world, policy).items() if state in policy}
 
 
+def policys_states_only(world, policy):
+    """V has only the states that the policy leads to. Include those that any action leads to."""
+    V, found = _right(world, policy), [world.start()]
+    for state in found:
+        steps = world.successors(state)
+        found += {step.state for step in steps if step.action == policy[state]} - set(found)
+    return {state: V[state] for state in V if state in found}
+
+
 def single_sweep(world, policy):
     """Only the first step's reward counts. Sweep until the values settle."""
     zeros = dict.fromkeys(state_order(world), 0.0)

@@ -46,6 +46,16 @@ def last_change_only(R, P, gamma, tol, max_sweeps):
     return _iterate(R, P, gamma, tol, max_sweeps, measure=lambda change: abs(change[-1]))
 
 
+def max_sweeps_ignored(R, P, gamma, tol, max_sweeps):
+    """It sweeps on after max_sweeps."""
+    return _iterate(R, P, gamma, tol, None)
+
+
+def tol_ignored(R, P, gamma, tol, max_sweeps):
+    """It always makes max_sweeps sweeps. Stop after the first whose residual is at most tol."""
+    return _iterate(R, P, gamma, -1, max_sweeps)
+
+
 def never_negative(R, P, gamma, tol, max_sweeps):
     return _iterate(R, P, gamma, tol, max_sweeps, floor=0)
 

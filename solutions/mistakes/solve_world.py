@@ -19,6 +19,12 @@ def worst_action(world):
     return _settled_values(world, lambda state, Q: min(Q.values())), _right(world)[1]
 
 
+def ends_left_out(world):
+    """V has no entry for an end. Ends are states too, and are worth 0."""
+    V, policy = _right(world)
+    return {state: V[state] for state in policy}, policy
+
+
 def wrong_policy(world):
     V, policy = _right(world)
     zeros = dict.fromkeys(state_order(world), 0.0)
