@@ -38,7 +38,7 @@ def check(examine: Callable[..., None]) -> Callable[[Any], str | None]:
 def numbers(name: str, value: Any, axes: int, low: float, high: float) -> np.ndarray:
     kind = f"a {axes}-dimensional array of numbers" if axes else "a number"
     try:
-        array = np.array(value, dtype=float)
+        array = np.array(value, dtype=float).round(14)  # So that 1 - 0.9 - 0.1 is 0.
     except (TypeError, ValueError, OverflowError):
         raise Complaint(f"{name} should be {kind}") from None
     require(array.ndim == axes and array.size, f"{name} should be {kind}")

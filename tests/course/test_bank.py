@@ -14,6 +14,7 @@ from scipy.stats import binom
 import environments as worlds
 from autograder.authoring import Between, Satisfies
 from autograder.authoring.freeze import freeze
+from autograder.authoring.public import public_part
 from environments import Dice, Tram, chain, corner_grid, long_chain, loops, random_mdp, rover
 from solutions import planning
 from solutions.checks import beliefs, histories, limits, sampling
@@ -287,6 +288,11 @@ def test_dice_and_tram():
     assert [place for place in policy if policy[place] == "tram"] == [5]
 
 
+def test_a_loop_that_pays_diverges_without_a_discount():
+    V, _, residuals = planning.value_iteration(*loops([[1]]), 1, max_sweeps=1000)
+    assert (list(V), residuals) == ([1000], [1] * 1000)
+
+
 def test_a_free_loop_for_a_missing_action_gives_wrong_values():
     R, P = worlds.tram()
     R[5:, 1], P[1, 5:] = 0, np.eye(10)[5:]
@@ -308,15 +314,15 @@ def test_successors_agree_with_a_solve_once_the_ends_are_out(seed):
     assert planning.evaluate_world(world, policy) == pytest.approx(V)
 
 
-@pytest.fixture(scope="module")
-def sampled_cases(course):
-    config = course.config.model_copy(update={"questions": {"monte_carlo": 10.0}})
-    tasks = freeze(replace(course, config=config)).tasks
-    return [case for task in tasks for row in task.rows for case in row.cases]
+def frozen_alone(course, question):
+    config = course.config.model_copy(update={"questions": {question: 10.0}})
+    return freeze(replace(course, config=config))
 
 
-def test_a_right_sampler_fails_less_than_once_in_a_billion(sampled_cases):
-    matchers = [matcher for case in sampled_cases for matcher in case.expected.values()]
+def test_a_right_sampler_fails_less_than_once_in_a_billion(course):
+    tasks = frozen_alone(course, "monte_carlo").tasks
+    cases = [case for task in tasks for row in task.rows for case in row.cases]
+    matchers = [matcher for case in cases for matcher in case.expected.values()]
     statistical = sum(isinstance(matcher, Between | Satisfies) for matcher in matchers)
     assert 0 < statistical * sampling.RISK < 1e-9
 
@@ -370,6 +376,18 @@ def test_a_counterexample_passes_until_any_part_is_junk(check):
             assert "should" in check([*parts[:index], junk, *parts[index + 1 :]])
 
 
+def test_rounding_dust_in_a_probability_counts_as_zero():
+    T = [[1 - 0.7 - 0.3, 0.7, 0.3], [1, 1 - 0.9 - 0.1, 0], [1, 0, 0]]
+    assert T[1][1] < 0 < T[0][0]
+    assert limits.unsettled_chain((T, [1, 0, 0])) is None
+
+
+def test_checks_that_plan_stay_with_staff(course):
+    public = public_part(frozen_alone(course, "counterexamples"))
+    assert [task.function for task in public.tasks] == ["unsettled_chain", "diverging_process"]
+    assert list(public.staff) == ["solutions/checks/limits.py"]
+
+
 def slowest_chain():
     """It swings between two states, and escapes only by 28 rare moves running."""
     T = np.zeros((30, 30))
@@ -383,7 +401,7 @@ def slowest_chain():
     ("check", "parts", "complaint"),
     [
         (limits.unsettled_chain, (FLIP, [0.5 + 1e-9, 0.5 - 1e-9]), "long run"),
-        (limits.unsettled_chain, ([[1e-300, 1], [1, 0]], [1, 0]), "no entry between"),
+        (limits.unsettled_chain, ([[1e-12, 1], [1, 0]], [1, 0]), "no entry between"),
         (limits.unsettled_chain, ([[0, 0.9], [1, 0]], [1, 0]), "sum to 1"),
         (limits.unsettled_chain, (slowest_chain(), np.eye(30)[0]), "long run"),
         (limits.diverging_process, (100 * np.eye(30)[0], slowest_chain()), "long run"),
