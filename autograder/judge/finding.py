@@ -16,7 +16,7 @@ from autograder.judge.suite import Suite
 
 Decode = Callable[[bytes], str]
 
-MAX_CODE = 1_000_000
+MAX_CODE = 100_000  # Any file of this size parses well within a statement's time limit.
 MAX_DATA = 5_000_000
 CODE_SUFFIXES = {".py", ".ipynb", ".txt", ""}
 SET_ASIDE = re.compile(r"(?<![a-z])(old|backup|bak|draft|scratch|checkpoints?|tests?)(?![a-z])")

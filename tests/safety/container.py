@@ -24,7 +24,7 @@ done
 cd "$stage/root"
 mount -t proc none proc
 mount -t tmpfs -o mode=755 none dev
-for device in null zero random urandom; do touch dev/$device; mount -B /dev/$device dev/$device; done
+for name in null zero random urandom; do touch dev/$name; mount -B /dev/$name dev/$name; done
 ln -s /proc/self/fd dev/fd
 mkdir -m 1777 dev/shm
 mkdir -p shared && mount -B "$shared" shared

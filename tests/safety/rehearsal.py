@@ -50,8 +50,10 @@ def submit(source):
     (AUTOGRADER / "submission/planning.py").write_text(source)
     (AUTOGRADER / "submission_metadata.json").write_text("{}")
     done = subprocess.run(AUTOGRADER / "run_autograder", cwd=AUTOGRADER, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    return json.loads((AUTOGRADER / "results/results.json").read_text())
+    results = json.loads((AUTOGRADER / "results/results.json").read_text())
+    status = results["extra_data"]["status"]
+    assert (done.returncode, status) == (0, "graded"), (done.stdout + done.stderr).decode()
+    return results
 
 
 def try_cases(names):

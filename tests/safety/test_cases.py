@@ -8,10 +8,12 @@ import pytest
 from autograder.classroom.marking import mark
 from autograder.judge.process import Spawned
 from autograder.sandbox.confinement import confined
-from tests.safety.cases import AGAINST_THE_WALLS, CASES
+from tests.safety.cases import AGAINST_THE_HOUSE_RULES, AGAINST_THE_WALLS, CASES
 from tests.safety.surroundings import surroundings
 
 SECONDS = 0.3  # The default limit would only make the hangs longer.
+AT_HOME = ["endless_loop", "endless_loop_in_c", "huge_array", "missing_package", "many_files"]
+AT_HOME += ["experiment_crashes", "experiment_plots", *AGAINST_THE_HOUSE_RULES]
 
 
 @pytest.fixture(scope="module")
@@ -27,14 +29,23 @@ def spawn(suite, answers):
         yield spawn
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_it_costs_what_it_should_says_why_and_touches_nothing(name, suite, answers, spawn):
+def verify(name, suite, answers, spawn):
     with surroundings(answers) as around:
         files = {"planning.py": CASES[name].text(around).encode()}
         graded = mark(replace(suite, seconds=SECONDS), files, None, spawn)
         assert graded.status == "graded", graded.reason
         CASES[name].verify([(r.question, r.score, r.message) for r in graded.rows], graded.notes)
         around.assert_untouched()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_it_costs_what_it_should_says_why_and_touches_nothing(name, suite, answers, spawn):
+    verify(name, suite, answers, spawn)
+
+
+@pytest.mark.parametrize("name", AT_HOME)
+def test_a_students_own_check_treats_it_the_same(name, suite, answers):
+    verify(name, suite, answers, Spawned)
 
 
 @pytest.mark.parametrize("name", AGAINST_THE_WALLS)
