@@ -83,10 +83,11 @@ def compile_filter() -> Callable[[], None]:
         # Its flags can't be inspected, and on this error the C library falls back to clone.
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
 
-    with open(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        instructions = file.read()
+    reading, writing = os.pipe()  # Conda's Python has no memfd_create. A pipe holds any filter.
+    with open(writing, "wb") as sink:
+        rules.export_bpf(sink)
+    with open(reading, "rb") as source:
+        instructions = source.read()
     program = FilterProgram(len(instructions) // 8, instructions)
 
     def load() -> None:
