@@ -24,7 +24,7 @@ def main(folder: Path) -> int:
     for name, graded in sorted(grade_all(suite, jobs), key=lambda result: result[0]):
         faulty, lost = labels[name]["faulty"], [row for row in graded.rows if not row.passed]
         assert graded.status == "graded", graded.reason
-        causes = sorted({row.mistake for row in lost if row.mistake})
+        causes = sorted({f"{row.question}: {row.hint}" for row in lost if row.mistake})
         if faulty:
             counts["wrong"] += 1
             counts["caught"] += any(not row.hidden for row in lost)
@@ -37,7 +37,7 @@ def main(folder: Path) -> int:
             score = sum(row.score for row in graded.rows)
             unseen = " (no public row)" * all(row.hidden for row in lost)
             print(f"{name} {score:g}{unseen}: {labels[name]['bug']}")
-            print(f"    -> {', '.join(causes) or 'no cause named'}")
+            print(*(f"    -> {cause}" for cause in causes or ["no cause named"]), sep="\n")
     print(counts)
     marks_are_right = counts["full marks"] == counts["right"]
     return int(

@@ -18,7 +18,7 @@ from autograder.judge import wire
 from autograder.judge.calls import Call
 from autograder.judge.diagnosis import HINTS, cause_of
 from autograder.judge.errors import InputError
-from autograder.judge.matchers import Raises
+from autograder.judge.matchers import Anything, Raises
 from autograder.judge.session import Accident, Outcome
 from autograder.judge.suite import Aspects
 
@@ -82,11 +82,12 @@ def run_counted(function: Function, arguments: list[Any], most: int) -> tuple[Ou
 
 
 def fingerprint(call: Call) -> Aspects | None:
-    """The first aspect that a mistake's call gets wrong, and how. None if that can't be told."""
+    """The aspects that a mistake's call gets wrong, the first in detail; None if unknown."""
     if not (aspect := call.first_wrong):
         return {}
+    spoiled: Aspects = dict.fromkeys(call.wrong_aspects, Anything())
     if call.outcome.accident:
-        return {aspect: Raises(call.outcome.accident.classes[0])}
+        return spoiled | {aspect: Raises(call.outcome.accident.classes[0])}
     if call.misshapen:
         return None
-    return {aspect: call.case.expected[aspect].imitation(call.part(aspect)[1])}
+    return spoiled | {aspect: call.case.expected[aspect].imitation(call.part(aspect)[1])}

@@ -66,3 +66,7 @@ class Call:
     @cached_property
     def first_wrong(self) -> str | None:
         return self.wrong_about([])
+
+    @cached_property
+    def wrong_aspects(self) -> list[str]:
+        return [aspect for aspect in self.case.expected if self.wrong_about([aspect]) == aspect]

@@ -70,7 +70,12 @@ class Fit:
     explained: set[str]  # The failures that the mistake has too, or might have.
     telling: int = 0  # Those with numbers that could hardly agree by chance.
     alike: int = 0  # Those with the same result or the same exception.
+    exact: int = 0  # Those that are also right and wrong in the same aspects.
     against: int = 0
+
+    @property
+    def strength(self) -> tuple[int, int, int]:
+        return -self.against, self.telling, self.exact
 
     @property
     def convincing(self) -> bool:
@@ -103,12 +108,19 @@ class Diagnosis:
 
     def known_mistake(self) -> Fit | None:
         variants = {name for call in self.failed for name in call.case.evidence.mistakes}
-        fits = [fit for fit in map(self.fit, sorted(variants)) if fit.convincing]
-        best = min((fit.against for fit in fits), default=0)
-        leaders = [fit for fit in fits if fit.against == best]
-        most = max((fit.telling for fit in leaders), default=0)
-        leaders = [fit for fit in leaders if fit.telling == most]
+        fits = {variant: self.fit(variant) for variant in sorted(variants)}
+        likely = [fit for name, fit in fits.items() if fit.convincing and not self.refutes(name)]
+        best = max((fit.strength for fit in likely), default=None)
+        leaders = [fit for fit in likely if fit.strength == best]
         return leaders[0] if len({fit.name for fit in leaders}) == 1 else None
+
+    def refutes(self, variant: str) -> bool:
+        """Whether the mistake spoils an aspect every time and this code never, or the reverse."""
+        shared = [call for call in self.failed if call.case.evidence.mistakes.get(variant)]
+        its = [set(call.case.evidence.mistakes[variant] or ()) for call in shared]
+        own = [set(call.wrong_aspects) for call in shared]
+        pairs = (its, own), (own, its)
+        return any(set.intersection(*one) - set.union(*other) for one, other in pairs)
 
     def fit(self, variant: str) -> Fit:
         fit = Fit(cause_of(variant), set())
@@ -121,10 +133,11 @@ class Diagnosis:
             elif not wrong or not call.first_wrong:
                 fit.against += bool(wrong or call.first_wrong)
             else:
-                ((aspect, matcher),) = wrong.items()
+                aspect, matcher = next(iter(wrong.items()))
                 accident = call.outcome.accident
                 if aspect == call.first_wrong and call.fits(aspect, matcher):
                     fit.alike += 1
+                    fit.exact += list(wrong) == call.wrong_aspects
                     fit.telling += _is_telling(call)
                 elif not (isinstance(matcher, Raises) and accident and accident.classes):
                     fit.against += 1

@@ -31,8 +31,8 @@ class Code:
 class Evidence:
     """How known causes show on one case."""
 
-    # The first aspect that each mistake gets wrong here, and how. A mistake that is right here is
-    # left out, and one whose result isn't known maps to None.
+    # The aspects that each mistake gets wrong here, and how the first. A mistake that is right here
+    # is left out, and one whose result isn't known maps to None.
     mistakes: dict[str, Aspects | None]
     symptoms: dict[str, Aspects]
 

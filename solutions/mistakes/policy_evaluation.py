@@ -47,6 +47,11 @@ globals().update(
 )
 
 
+def transposed_transitions__process(R, P, gamma, policy):
+    R_pi, P_pi = _process(R, P, policy)
+    return np.linalg.solve(np.eye(len(R)) - gamma * P_pi.T, R_pi)
+
+
 def swapped_axes(R, P, gamma, policy):
     """P is indexed as P[s, a]. The action comes first: P[a, s, t]."""
     pi, (S, A) = _as_probabilities(policy, R), R.shape
@@ -198,6 +203,10 @@ def aliased_values__second_sweep(R, P, gamma, policy):
 def integer_values(R, P, gamma, policy):
     """The values are kept in an array of integers, which drops their fractions."""
     return _iterate(R, P, gamma, policy, lambda V, old, k: (V == old).all() or k > 5000, int)
+
+
+def integer_values__like_the_policy(R, P, gamma, policy):
+    return (integer_values if policy.ndim == 1 else _right)(R, P, gamma, policy)
 
 
 def imprecise(R, P, gamma, policy):

@@ -211,6 +211,22 @@ def compares_summaries__sum(*arguments):
     return _iterate(*arguments, done=lambda new, old, history: new.sum() == old.sum())
 
 
+def _returning_improved(stops_early):
+    """The same early stop, in code that returns the policy that it has just improved."""
+
+    def iterate(R, P, gamma, policy=None):
+        V, _, history = stops_early(R, P, gamma, policy)
+        return V, _q(R, P, gamma, V).argmax(axis=1), history
+
+    return iterate
+
+
+stops_after_one_round__improved = _returning_improved(stops_after_one_round)
+stops_when_any_agrees__improved = _returning_improved(stops_when_any_agrees)
+stops_when_any_agrees__last_improved = _returning_improved(stops_when_any_agrees__last_state)
+compares_summaries__improved = _returning_improved(compares_summaries)
+
+
 def stops_too_soon(*arguments):
     return _iterate(*arguments, done=lambda new, old, h: (new == old).all() or len(h) == 20)
 
@@ -292,6 +308,11 @@ def earlier_values_returned(R, P, gamma, policy=None):
     """V belongs to an earlier policy than the one returned."""
     _, policy, history = _right(R, P, gamma, policy)
     return _evaluate(R, P, gamma, history[-2:][0]), policy, history
+
+
+def earlier_values_returned__first(R, P, gamma, policy=None):
+    _, policy, history = _right(R, P, gamma, policy)
+    return _evaluate(R, P, gamma, history[0]), policy, history
 
 
 def earlier_policy_returned(*arguments):

@@ -4,6 +4,7 @@ import numpy as np
 
 from solutions.mistakes import _backups
 from solutions.mistakes._backups import right as _q
+from solutions.planning import stopping_threshold as _threshold
 from solutions.planning import value_iteration as _right
 
 
@@ -335,6 +336,10 @@ def rescaled_tol(R, P, gamma, tol=1e-9, max_sweeps=None):
 
 def rescaled_tol__simply(R, P, gamma, tol=1e-9, max_sweeps=None):
     return _right(R, P, gamma, tol * (1 - gamma or 1), max_sweeps)
+
+
+def rescaled_tol__by_threshold(R, P, gamma, tol=1e-9, max_sweeps=None):
+    return _right(R, P, gamma, _threshold(tol, gamma), max_sweeps)
 
 
 def relative_tolerance(*arguments):

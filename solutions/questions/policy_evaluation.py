@@ -152,7 +152,7 @@ def imprecise(R: Array, P: Array, gamma: float, policy: Array) -> Close:
 @question.symptom
 def probabilities_mishandled(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
     """It is right for action indices, and wrong for probabilities. There, both the reward and the
-    transitions are averages over the actions."""
+    transitions are averages over the actions, and everything else is the same."""
     return any_failure(policy.ndim == 2)
 
 

@@ -1,6 +1,7 @@
 """The marks and the feedback of the default homework."""
 
 import ast
+import copy
 from dataclasses import replace
 
 import numpy as np
@@ -126,6 +127,18 @@ def test_an_exception_shows_its_type_its_message_and_the_students_line(grade, ri
 )
 def test_a_cause_is_told_from_its_symptoms(grade, right, before, after, cause):
     assert causes(grade(edited(right, before, after))) == ({cause} - {None})
+
+
+def test_a_mistake_with_the_same_values_is_not_named_if_the_rest_is_right(grade, suite, right):
+    """Stopping after one round returns these values too, but spoils the history."""
+    first = "return policy_evaluation(R, P, gamma, history[0]), policy, history"
+    source = edited(right, "return V, policy, history", first)
+    assert causes(grade(source)) == {"earlier_values_returned"}
+
+    tasks = copy.deepcopy(suite.tasks)
+    for case in (case for task in tasks for row in task.rows for case in row.cases):
+        case.evidence.mistakes.pop("earlier_values_returned__first", None)
+    assert causes(grade(source, tasks=tasks)) == {"wrong_values_returned"}
 
 
 def test_a_failure_that_fits_nothing_gets_no_cause(grade, right):
