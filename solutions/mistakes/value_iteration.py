@@ -367,6 +367,12 @@ def stops_too_late(*arguments):
     return _iterate(*arguments, done=lambda V, old, r, tol: len(r) > 1 and r[-2] <= tol)
 
 
+def count_compared_by_identity(R, P, gamma, tol=1e-9, max_sweeps=None):
+    """It runs past a large max_sweeps, though it obeys a small one. Compare numbers with `==`:
+    `is` works only by luck, up to 256."""
+    return _right(R, P, gamma, tol, max_sweeps if max_sweeps and max_sweeps <= 256 else None)
+
+
 def iteration_cap(R, P, gamma, tol=1e-9, max_sweeps=None):
     return _right(R, P, gamma, tol, max_sweeps or 1000)
 

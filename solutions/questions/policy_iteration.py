@@ -126,6 +126,7 @@ def ties(rng: Rng) -> Cases:
     yield Case(tied, gamma=0.5)
     yield Case(tied, gamma=0.5, policy=np.array([1, 1]))
     yield Case(deterministic([[0, 0, 0], [1, 2, 2]], [[0, 0, 0], [0, 0, 0]]), gamma=0.5)
+    yield Case(loops([[0, 0]]), gamma=0.5)  # A margin relative to the values is no margin here.
 
 
 @question.row(judges=ANSWER)
@@ -137,9 +138,10 @@ def negative_values(rng: Rng) -> Cases:
 
 @question.row(judges=ANSWER)
 def edge_cases(rng: Rng) -> Cases:
-    """A discount of 0, and one action."""
+    """A discount of 0, one action, and a first policy that is worth nothing."""
     yield Case(DETOUR, gamma=0.0)
     yield Case(deterministic([[1], [2]], [[1], [0]]), gamma=0.5)
+    yield Case(loops([[0, 0.125]]), gamma=0.5)
 
 
 @question.row(judges=ANSWER)

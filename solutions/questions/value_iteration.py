@@ -110,6 +110,7 @@ def stopping_rule(rng: Rng) -> Cases:
     yield Case(two, gamma=0.2)
     yield Case(two, gamma=0.1, tol=3e-12)
     yield Case(two, gamma=0.25, tol=0.0, max_sweeps=20)
+    yield Case(two, gamma=0.98, tol=0.01, max_sweeps=260)  # Past 256, `is` no longer acts as `==`.
 
 
 @question.row(judges=["V", "policy"])
@@ -134,9 +135,9 @@ def edge_cases(rng: Rng) -> Cases:
 @question.row(judges=["V", "residuals.count"])
 def long_run(rng: Rng) -> Cases:
     """It takes as many sweeps as it needs."""
-    yield Case(loops([[100]]), gamma=0.999, tol=0.25, patience=4)
-    # That took 5,990 sweeps. This is the longest run that the contract allows: about 25,300.
-    yield Case(loops([[100]]), gamma=0.999, patience=10, only_for_numbers=(5_900, 25_000))
+    yield Case(loops([[100]]), gamma=0.999, tol=0.6, patience=4)
+    # That took 5,115 sweeps. This is the longest run that the contract allows: about 25,300.
+    yield Case(loops([[100]]), gamma=0.999, patience=10, only_for_numbers=(5_100, 25_000))
 
 
 @question.row(side_effects=True)
