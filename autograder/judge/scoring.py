@@ -51,8 +51,8 @@ class Scoring:
         if others and not any(other.passed for other in others):
             # Doing nothing has no side effects either, and must earn nothing.
             verdict = self.verdict(row, 0)
-            unstarted = all(other.mistake == "not_started" for other in others)
-            verdict.mistake = "not_started" if unstarted else None
+            verdict.mistake, verdict.hint = others[0].mistake, others[0].hint
+            unstarted = verdict.mistake == "not_started"
             verdict.message = "Not started." if unstarted else NEEDS_A_RESULT
             return verdict
         return self.verdict(row, row.points)

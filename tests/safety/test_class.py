@@ -135,7 +135,7 @@ def test_a_submission_that_hangs_everywhere_is_done_in_30_seconds(grading):
     result = grading.results()["ada"]
     assert time.monotonic() - began < 30
     assert (result["status"], result["score"]) == ("graded", 0)
-    assert {row["mistake"] for row in result["rows"]} == {"endless_loop", None}
+    assert {row["mistake"] for row in result["rows"]} == {"endless_loop"}
 
 
 def test_runaway_memory_stays_within_gradescopes_768_mb(grading):
