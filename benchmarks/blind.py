@@ -3,7 +3,8 @@
     python -m benchmarks.blind [FOLDER]
 
 The folder holds the submissions and `labels.json`, which says of each file which functions are
-faulty, and how. Whether a named cause is true is a matter of reading: the two are printed together.
+faulty, and how. The default folder, `blind_set`, is model-written and model-labelled.
+Whether a named cause is true is a matter of reading: the two are printed together.
 """
 
 import json
