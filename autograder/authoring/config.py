@@ -28,7 +28,6 @@ from autograder.judge.errors import InputError
 FILE = "homework.yaml"
 Place = tuple[str, ...]
 Points = Annotated[float, Field(ge=0, le=10_000)]
-Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
 QuestionPoints = Annotated[
     Annotated[Points, Tag("[total]")] | Annotated[dict[str, Points], Tag("[rows]")],
     Discriminator(lambda value: "[rows]" if isinstance(value, dict) else "[total]"),
@@ -69,11 +68,18 @@ class Late(Section):
 class Config(Section):
     format: Annotated[Literal[1], BeforeValidator(int)] = 1
     title: str = Field(min_length=1)
-    module: Identifier  # The student's file, and the reference's in solutions/, without ".py".
+    module: str  # The student's file, and the reference's in solutions/, without ".py".
     questions: dict[str, QuestionPoints] = Field(min_length=1)
     limits: Limits = Limits()
     late: Late | None = None
     _lines: dict[Place, int] = PrivateAttr(default_factory=dict)
+
+    @field_validator("module")
+    @classmethod
+    def _importable(cls, module: str) -> str:
+        if not (module.isascii() and module.isidentifier()):
+            raise ValueError("use letters, digits and _, without .py")
+        return module
 
     def error(self, place: Place, problem: str) -> InputError:
         return InputError(_located(self._lines, place, problem))
@@ -85,7 +91,8 @@ SECTIONS: dict[Place, type[Section]] = {(): Config, ("limits",): Limits, ("late"
 def load_config(path: Path) -> Config:
     lines: dict[Place, int] = {}
     try:
-        root = yaml.compose(str(from_bytes(path.read_bytes()).best() or ""), yaml.SafeLoader)
+        text = str(from_bytes(path.read_bytes()).best() or "")
+        root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{FILE} should be lines of `key: value`, starting with `title:`.")
         config = Config.model_validate(_plain(root, (), lines))

@@ -45,6 +45,7 @@ def set_only(folder, *questions):
         ("    action_indices: 3", "    rover_values: 3", "rover_values is given twice"),
         ("  policy_evaluation:", "  policy_evalution:", "Did you mean policy_evaluation?"),
         ("    rover_values", "\trover_values", "Indent with spaces"),
+        ("module: planning", "module: planning.py", "without .py"),
         ("module: planning", "module: plans", "solutions/plans.py, which doesn't exist"),
     ],
 )
@@ -64,7 +65,7 @@ def test_a_row_without_points_is_not_dropped_in_silence(course_copy):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_yaml_as_people_save_it(course, tmp_path, encoding):
-    text = (course.root / "homework.yaml").read_text().replace("title: Planning", "Title: Début")
+    text = (course.root / "homework.yaml").read_text().replace("title: Planning", "Title:\xa0Début")
     (tmp_path / "homework.yaml").write_bytes(
         f"\n---\n{text}".replace("\n", "\r\n").encode(encoding)
     )
