@@ -43,7 +43,7 @@ def main(file: Path) -> None:
     suite = frozen(replace(find_course(bundled_course()), fixed_seed="mutants"))
     source = without_annotations(excerpt(file.read_text("utf-8"), " ".join(suite.functions)))
     jobs = [Job(mutant, {"planning.py": mutant.encode()}) for mutant in set(mutants(source))]
-    survivors = []
+    survivors: list[str] = []
     for mutant, graded in grade_all(replace(suite, seconds=0.5), jobs):
         assert graded.status == "graded", graded.reason
         if all(row.passed for row in graded.rows):

@@ -211,7 +211,7 @@ def rollouts(
         for k in range(steps):
             a = rng.multinomial(1, policy[s]).argmax()
             states[e, k], actions[e, k] = s, a
-            s = rng.multinomial(1, P[a, s]).argmax()
+            s = int(rng.multinomial(1, P[a, s]).argmax())
     return states, actions, R[states, actions]
 
 

@@ -39,9 +39,11 @@ class Call:
             return True
         if accident := self.outcome.accident:
             return isinstance(matcher, Raises) and matcher.exception in accident.classes
+        if self.misshapen:
+            return False
         if isinstance(matcher, Satisfies):
             return self.checked is None
-        return not self.misshapen and matcher.accepts(self.part(aspect)[1])
+        return matcher.accepts(self.part(aspect)[1])
 
     def complaint(self, aspect: str) -> str:
         matcher = self.case.expected[aspect]

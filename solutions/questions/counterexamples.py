@@ -3,13 +3,12 @@
 Those in `beliefs` have to plan, so they stay with staff and their rows have no local check.
 """
 
-from autograder.authoring import Aspects, Case, Cases, Length, Question, Rng, Satisfies
+from autograder.authoring import Case, Cases, Question, Rng, Satisfies
 
 
 def refutation(function: str, module: str, returns: list[str], title: str) -> Question:
     check = Satisfies(f"solutions.checks.{module}:{function}")
-    aspects: Aspects = {"parts": Length(len(returns)), "case": check}
-    question = Question(function, lambda: aspects, returns=returns)
+    question = Question(function, lambda: check, returns=returns)
 
     def draw(rng: Rng) -> Cases:
         yield Case()

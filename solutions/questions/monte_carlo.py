@@ -10,7 +10,6 @@ from autograder.authoring import (
     Cases,
     Choice,
     Close,
-    Length,
     Matcher,
     Question,
     Rng,
@@ -92,8 +91,7 @@ def expect_rollouts(
     R: Array, P: Array, policy: Array, start: int, steps: int, episodes: int, seed: int
 ) -> Aspects:
     if by_chance(P) or by_chance(policy):
-        plausible = Satisfies("solutions.checks.sampling:plausible_rollouts")
-        return {"parts": Length(3), "sample": plausible}
+        return {"sample": Satisfies("solutions.checks.sampling:plausible_rollouts")}
     states, actions, rewards = rollouts(R, P, policy, start, steps, episodes, seed)
     return {"states": near(states), "actions": near(actions), "rewards": near(rewards)}
 

@@ -55,6 +55,18 @@ def test_the_audit_of_every_question_passes_and_a_slip_leaves_80(course):
     assert max(trial.cost(False) + trial.cost(True) for trial in slips) <= 20
 
 
+@pytest.mark.parametrize("junk", ["None", "[]", "'x'", "np.nan", "[np.nan]", "np.zeros(0)", "{}"])
+def test_junk_earns_nothing_on_any_question_whole_or_as_each_part(grade, course, junk):
+    every = frozen(course.with_every_question())
+    for whole in (True, False):
+        source = "import numpy as np\n"
+        for task in every.tasks:
+            parts = [junk] * (1 if whole else len(task.returns))
+            source += f"def {task.function}(*_): return {', '.join(parts)}\n"
+        rows = grade(source, tasks=every.tasks, staff=every.staff).rows
+        assert [(row.question, row.name) for row in rows if row.passed] == []
+
+
 def test_there_are_100_points_and_about_half_are_public(suite):
     assert suite.max_score == 100
     assert 45 <= public_part(suite).max_score <= 55
