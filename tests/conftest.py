@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from autograder.sandbox.confinement import confined
 
 ROOT = Path(__file__).parents[1]
 SEED = "the tests' own seed"
+os.environ.pop("PYTEST_ADDOPTS", None)  # Some tests run pytest, and read what it prints.
 
 
 @pytest.fixture(scope="session")

@@ -110,7 +110,7 @@ class Freezer:
         for arguments, case in drawn:
             case.packed_evidence = pack(self.evidence(arguments, case))
         title, cases = sentence(spec.draw).rstrip("."), [case for _, case in drawn]
-        hidden = spec.hidden or not self.ships(checks_of(cases), place)
+        hidden = spec.hidden or not self.ships(set(checks_of(cases)), place)
         return Row(spec.name, title, points, hidden, spec.judges, spec.side_effects, cases)
 
     def ships(self, checks: set[str], place: str) -> bool:

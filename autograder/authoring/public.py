@@ -28,10 +28,12 @@ def rows_of(suite: Suite, question: str) -> list[Row]:
     return [row for task in suite.tasks if task.question == question for row in task.rows]
 
 
-def checks_of(cases: Iterable[FrozenCase]) -> set[str]:
-    """The paths of the modules whose functions these cases call on."""
-    targets = []
+def checks_of(cases: Iterable[FrozenCase]) -> dict[str, set[str]]:
+    """The functions that these cases call on, by their module's path."""
+    checks: dict[str, set[str]] = {}
     for case in cases:
-        targets += [each.check for each in case.expected.values() if isinstance(each, Satisfies)]
-        targets += [case.yardstick] if case.yardstick else []
-    return {target.partition(":")[0].replace(".", "/") + ".py" for target in targets}
+        targets = [each.check for each in case.expected.values() if isinstance(each, Satisfies)]
+        for target in filter(None, [*targets, case.yardstick]):
+            module, _, function = target.partition(":")
+            checks.setdefault(module.replace(".", "/") + ".py", set()).add(function)
+    return checks

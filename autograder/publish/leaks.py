@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.authoring.course import Course
+from autograder.authoring.public import checks_of
 from autograder.judge.local import SUITE_FILE
 from autograder.judge.source import Cell, statements
 from autograder.judge.suite import Suite
@@ -19,7 +20,10 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
         yield f"{SUITE_FILE} holds a hidden row"
     texts = {name: _text(name, content) for name, content in files.items()}
     texts |= {f"{SUITE_FILE} ({name})": text for name, text in public.staff.items()}
-    shown = " ".join(c.retry for task in public.tasks for row in task.rows for c in row.cases)
+    cases = [case for task in public.tasks for row in task.rows for case in row.cases]
+    shown = " ".join(case.retry for case in cases)
+    # A checking function may be named after the function that it checks.
+    checks = {f"{SUITE_FILE} ({path})": names for path, names in checks_of(cases).items()}
     # A hidden case that the seed shapes has a call of its own. A short one could match by chance.
     hidden = {
         case.retry
@@ -45,7 +49,8 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
             yield f"{name} imports from solutions/"
         own = _functions(text) if ".py" in name or ".ipynb" in name else []
         copied = {shapes.get(_shape(function), "") for function in own}
-        copied |= {f.name for f in own if f.name in suite.functions and not _is_stub(f)}
+        graded = set(suite.functions) - checks.get(name, set())
+        copied |= {f.name for f in own if f.name in graded and not _is_stub(f)}
         squeezed = _squeeze(text)
         for solver, telling in lines:
             if len(telling) > 1 and sum(line in squeezed for line in telling) > len(telling) / 2:
