@@ -58,7 +58,7 @@ def _read(path: Path, lms: str, size: int) -> float:
 def bank_questions(course: Course) -> Iterator[tuple[str, float, float]]:
     """Seconds to freeze each question alone, and to grade the reference on it."""
     for name in course.with_every_question().config.questions:
-        alone = replace(course, config=course.config.model_copy(update={"questions": {name: 10}}))
+        alone = replace(course, config=course.config.model_copy(update={"questions": {name: 10.0}}))
         began = time.perf_counter()
         suite = freeze(alone)
         freezing = time.perf_counter() - began

@@ -17,7 +17,7 @@ from autograder.judge.diagnosis import cause_of
 from autograder.judge.errors import GraderFault, InputError
 from autograder.judge.process import Spawn, Spawned
 from autograder.judge.runner import judge
-from autograder.judge.source import Cell, Program
+from autograder.judge.source import Cell, Program, names_used
 from autograder.judge.suite import Suite, Task
 from autograder.judge.verdicts import Marks, Verdict, total
 from autograder.sandbox.confinement import confined
@@ -28,10 +28,11 @@ IMPATIENCE = 8  # Mistakes that loop for ever get this much less time, to keep t
 
 @dataclass
 class Trial:
-    kind: Literal["right", "stubs", "mistake"]
+    kind: Literal["right", "stubs", "unwritten", "mistake"]
     name: str
     program: Program
-    function: str = ""  # The one that a mistake is in.
+    tasks: list[Task]  # Those to grade.
+    function: str = ""  # The one that is unwritten, or has the mistake.
     marks: Marks = field(default_factory=lambda: Marks("", []))
 
     @property
@@ -62,7 +63,7 @@ def audit(course: Course, suite: Suite) -> Audit:
             if marks is None:
                 raise GraderFault(f"the process that was auditing {trials[index].name} was lost")
             trials[index].marks = marks
-    problems = [problem for trial in trials for problem in _problems(suite, trial)]
+    problems = [problem for trial in trials for problem in _problems(trial)]
     return Audit(trials, [*problems, *_idle_rows(suite, trials)])
 
 
@@ -82,46 +83,45 @@ def _trials(course: Course, suite: Suite) -> Iterator[Trial]:
     for path, text in course.under("solutions/alternatives").items():
         if any(f"def {function}(" in text for function in suite.functions):
             cells = [Cell(suite.reference, reference), Cell(path, text)]
-            yield Trial("right", path, Program(main, main, {main: cells}))
-    yield Trial("right", suite.reference, Program.of(main, {main: reference}))
-    yield Trial("stubs", "the stubs", Program.of(main, {main: stubs_of(suite).script}))
+            yield Trial("right", path, Program(main, main, {main: cells}), suite.tasks)
+    right, stubs = (Program.of(main, {main: text}) for text in (reference, stubs_of(suite).script))
+    yield Trial("right", suite.reference, right, suite.tasks)
+    yield Trial("stubs", "the stubs", stubs, suite.tasks)
+    used = {function: names_used(right, function) - {function} for function in suite.functions}
     with course.importable():
         catalogue = {name: list(load_mistakes(course, name)) for name in suite.functions}
-    for function, names in catalogue.items():
-        for name in names:
-            yield Trial("mistake", name, _with_mistake(course, suite, function, name), function)
+    for task in suite.tasks:
+        function = task.function
+        if callers := [other for other in suite.tasks if function in used[other.function]]:
+            stub = f"\ndef {function}(*arguments, **options): raise NotImplementedError\n"
+            program = Program.of(main, {main: reference + stub})
+            yield Trial("unwritten", function, program, [task, *callers], function)
+        for name in catalogue[function]:
+            program = _with_mistake(course, suite, function, name)
+            yield Trial("mistake", name, program, [task], function)
 
 
 def _with_mistake(course: Course, suite: Suite, function: str, name: str) -> Program:
-    """A submission that is the reference, but for one mistake."""
-    main, reference = f"{suite.module}.py", suite.staff[suite.reference]
+    """A submission whose only function is one mistake."""
     path = f"solutions/mistakes/{function}.py"
-    library = {path: excerpt(course.sources[path], name)}
+    own = excerpt(course.sources[path], name)
+    library = {path: own}
     for other, text in course.under("solutions/mistakes").items():
-        if other != path and re.search(
-            rf"mistakes(\.| import .*){Path(other).stem}\b", library[path]
-        ):
+        if other != path and re.search(rf"mistakes(\.| import .*){Path(other).stem}\b", own):
             library[other] = text
-    library[suite.reference] = excerpt(reference, "".join(library.values()))
-    kept = excerpt(reference, " ".join(task.function for task in _at_stake(suite, function)))
+    library[suite.reference] = excerpt(suite.staff[suite.reference], "".join(library.values()))
+    main = f"{suite.module}.py"
     swap = f"from solutions.mistakes.{function} import {name} as {function}\n"
-    return Program.of(main, {**library, main: kept + swap})
-
-
-def _at_stake(suite: Suite, function: str) -> list[Task]:
-    """Only a mistake's own function can lose points, and those that might call it."""
-    return [task for task in suite.tasks if function in (task.function, *task.helpers)]
+    return Program.of(main, {**library, main: swap})
 
 
 def _run(suite: Suite, trials: list[Trial], index: int, spawn: Spawn) -> Marks:
     trial = trials[index]
-    if trial.kind == "mistake":
-        tasks = _at_stake(suite, trial.function)
-        suite = replace(suite, tasks=tasks, seconds=suite.seconds / IMPATIENCE)
-    return judge(suite, trial.program, spawn)
+    seconds = suite.seconds / (IMPATIENCE if trial.kind == "mistake" else 1)
+    return judge(replace(suite, tasks=trial.tasks, seconds=seconds), trial.program, spawn)
 
 
-def _problems(suite: Suite, trial: Trial) -> Iterator[str]:
+def _problems(trial: Trial) -> Iterator[str]:
     if trial.kind == "right":
         for row in trial.lost:
             yield f"{trial.name} is right, but fails {row.name}: {row.detail or row.message}"
@@ -129,14 +129,21 @@ def _problems(suite: Suite, trial: Trial) -> Iterator[str]:
     elif trial.kind == "stubs":
         if trial.marks.score:
             yield f"The stubs score {trial.marks.score:g}, not 0."
+    elif trial.kind == "unwritten":
+        lost = {(row.question, row.name) for row in trial.lost}
+        for task in trial.tasks[1:]:
+            if any((task.question, row.name) in lost for row in task.rows):
+                yield (
+                    f"A fault in {trial.function} also costs the rows of {task.function}. "
+                    f"Add {trial.function} to its helpers."
+                )
     else:
-        yield from _mistake_problems(suite, trial)
+        yield from _mistake_problems(trial)
 
 
-def _mistake_problems(suite: Suite, trial: Trial) -> Iterator[str]:
+def _mistake_problems(trial: Trial) -> Iterator[str]:
     who, cause = f"{trial.function}'s mistake {trial.name}", cause_of(trial.name)
-    (task,) = (task for task in suite.tasks if task.function == trial.function)
-    own = {(task.question, row.name) for row in task.rows}
+    (task,) = trial.tasks
     has_local_check = any(not row.hidden for row in task.rows)
     seen = [row for row in trial.lost if not (row.hidden and has_local_check)]
     if not seen:
@@ -146,8 +153,6 @@ def _mistake_problems(suite: Suite, trial: Trial) -> Iterator[str]:
     # A mistake that makes a loop run on is rightly called that too.
     if others := {row.mistake for row in trial.lost} - {cause, None, "endless_loop"}:
         yield f"{who} is taken for {', '.join(map(str, others))}. Add a case that tells them apart."
-    if spilled := [row.name for row in trial.lost if (row.question, row.name) not in own]:
-        yield f"{who} also costs {', '.join(spilled)}, which grade another function."
 
 
 def _idle_rows(suite: Suite, trials: list[Trial]) -> Iterator[str]:

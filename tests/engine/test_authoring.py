@@ -1,5 +1,6 @@
 """What an instructor is told about a mistake in the course."""
 
+import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -177,6 +178,19 @@ def test_the_audit_finds_each_kind_of_weak_rubric_and_gates_publishing(course_co
     output = run("-m", "autograder", "publish", "--out", "dist", cwd=course_copy, status=1)
     assert "Nothing was published" in output
     assert not (course_copy / "dist").exists()
+
+
+def test_the_audit_finds_a_helper_that_is_called_but_not_declared(course_copy):
+    set_only(course_copy, "policy_evaluation", "policy_iteration")
+    shutil.rmtree(course_copy / "solutions/mistakes")
+    shutil.rmtree(course_copy / "solutions/alternatives")
+    question = "solutions/questions/policy_iteration.py"
+    change(course_copy, question, 'helpers=["policy_evaluation"]', "")
+    course = find_course(course_copy)
+    assert audit(course, frozen(course)).problems[0] == (
+        "A fault in policy_evaluation also costs the rows of policy_iteration. "
+        "Add policy_evaluation to its helpers."
+    )
 
 
 def test_the_seed_is_drawn_when_first_needed_and_then_kept(course_copy):
