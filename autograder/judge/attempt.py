@@ -117,7 +117,8 @@ class Attempt:
         began = awake()
         call = Call(self.task, case, self.outcome(case, limit))
         self.cpu += call.outcome.seconds
-        self.usage = max(self.usage, call.outcome.seconds / limit)
+        if not case.yardstick:  # A test of speed is meant to have less to spare.
+            self.usage = max(self.usage, call.outcome.seconds / limit)
         if call.outcome.accident:
             self.count(call.outcome.accident, limit)
         else:
