@@ -11,7 +11,15 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from autograder.judge.errors import NeedsHuman
-from autograder.judge.source import Broken, Cell, Program, defined_by, module_name, statements
+from autograder.judge.source import (
+    Broken,
+    Cell,
+    Program,
+    defined_by,
+    module_name,
+    packages_in,
+    statements,
+)
 from autograder.judge.suite import Suite
 
 Decode = Callable[[bytes], str]
@@ -90,7 +98,7 @@ def find_program(
     decode: Decode = decode_unicode,
 ) -> Program:
     """The file to grade, with the helper modules and data that it names."""
-    ours = {"autograder", *(path.partition("/")[0] for path in suite.shared)}
+    ours = {"autograder", *packages_in(suite.shared)}
     sources, problems = {}, []
     for name, data in sorted(files.items()):
         path = PurePosixPath(name)

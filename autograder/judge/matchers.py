@@ -30,7 +30,9 @@ class Matcher:
 def _block(value: Any, name: str, shape: tuple[int, ...]) -> np.ndarray | str:
     """`value` as numbers of the given shape, or a complaint."""
     block = numbers_in(value)
-    if block is not None and (block.shape == shape or block.size == 0 == np.prod(shape)):
+    if block is not None and block.shape == shape:
+        return block
+    if block is not None and block.size == 0 == np.prod(shape):
         return block.reshape(shape)
     if block is None or not shape:
         kind = f"numbers of shape {shape}" if shape else "a number"

@@ -68,6 +68,10 @@ def _accident(report: Any) -> Accident:
     raise Ended(Accident("crash"))
 
 
+def _positions(reported: list[Any], count: int) -> list[int]:
+    return [i for i in reported[:99] if type(i) is int and 0 <= i < count]
+
+
 def _is(request: Request, function: str, arguments: list[Any], seconds: float) -> bool:
     return request[0] == function and request[1] is arguments and request[2] == seconds
 
@@ -127,8 +131,7 @@ class Session:
                 match self.receive(deadline):
                     case ["called", value, report, list(changed), str(printed), float(cpu), busy]:
                         accident = None if report is None else _accident(report)
-                        positions = [i for i in changed[:99] if type(i) is int]
-                        positions = [i for i in positions if 0 <= i < len(arguments)]
+                        positions = changed and _positions(changed, len(arguments))
                         if busy is not False:  # Its threads would slow the next function down.
                             self.close()
                         cpu = cpu if 0 <= cpu <= seconds else seconds
@@ -232,16 +235,16 @@ class Session:
                     if kind := deadline.missed():
                         raise self.interrupted(kind)
             try:
-                self.weight = wire.weight(self.buffer)
-                message = wire.take(self.buffer)
+                frame = wire.take(self.buffer)
             except wire.Garbled:
                 dying = CRASH_REPORT.match(self.buffer)
                 raise (self.last_words if dying else self.interrupted)("crash") from None
-            match message:
-                case ["ended", report, str(printed)]:
-                    raise Ended(_accident(report), printed[:500])
-                case list():
-                    return message
+            if frame:
+                message, self.weight = frame
+                match message:
+                    case ["ended", report, str(printed)]:
+                        raise Ended(_accident(report), printed[:500])
+                return message
             data = self.child.read(POLL)
             if data == b"":
                 raise Ended(Accident("crash"))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from autograder.judge.matchers import Matcher
+from autograder.judge.source import packages_in
 from autograder.judge.verdicts import total
 from autograder.judge.wire import Odd
 
@@ -109,7 +110,7 @@ class Suite:
     @property
     def imports(self) -> str:
         """The line that lets a student make a case's call again."""
-        names = sorted({path.partition("/")[0] for path in self.shared})
+        names = packages_in(self.shared)
         return "; ".join(["import numpy as np", *(f"from {name} import *" for name in names)])
 
     def dumps(self) -> str:

@@ -5,7 +5,6 @@ What is decoded holds only None, booleans, numbers, strings, lists, dicts, array
 """
 
 import json
-import math
 import numbers
 import struct
 from collections import Counter
@@ -17,19 +16,25 @@ from typing import Any
 
 import numpy as np
 
-HEADER = struct.Struct("<cII")
-MARK = b"\0"
+HEADER = struct.Struct("<BII")
+MARK = 0
 MAX_BYTES = 8_000_000
 MAX_NUMBERS = MAX_BYTES // 8
 MAX_ITEMS = 100_000
 MAX_DEPTH = 12
 MAX_BITS = 1000
 MAX_COLLISIONS = 100
-DTYPES = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
+DTYPES: dict[str, np.dtype[Any]] = {
+    "b": np.dtype("bool"),
+    "i": np.dtype("int64"),
+    "u": np.dtype("int64"),
+    "f": np.dtype("float64"),
+}
 SCALARS = {type(None), bool, float, str}
 FLOATS = {float, np.float64}
 
 _to_json = json.JSONEncoder(check_circular=False).encode
+_from_json = json.JSONDecoder().raw_decode
 
 
 @dataclass(frozen=True)
@@ -59,14 +64,16 @@ class _Flattener:
         self.items += 1
         if self.items > MAX_ITEMS or depth > MAX_DEPTH:
             raise TooLarge
-        if type(value) in SCALARS:
+        if (kind := type(value)) in SCALARS:
             return value
-        if type(value) in (list, tuple):  # Before the abstract classes, which are slow to test.
+        if kind is list or kind is tuple:  # Before the abstract classes, which are slow to test.
             return self.sequence(value, depth)
         if isinstance(value, np.ndarray):
             if value.dtype.kind in DTYPES:
                 return self.array(value) if value.ndim else self.flatten(value.item(), depth + 1)
             return self.flatten(value.tolist(), depth + 1)
+        if kind is np.float64:
+            return float(value)
         if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, numbers.Integral):
@@ -84,23 +91,24 @@ class _Flattener:
     def sequence(self, value: Sequence[Any], depth: int) -> Any:
         if len(value) * 8 > MAX_BYTES:
             raise TooLarge
-        if len(value) > 4 and set(map(type, value)) <= FLOATS:
-            return self.array(np.array(value))
+        if len(value) > 4 and FLOATS.issuperset(map(type, value)):
+            return self.array(np.fromiter(value, float, len(value)))
         return [self.flatten(item, depth + 1) for item in value]
 
     def array(self, value: np.ndarray) -> Any:
-        kind = value.dtype.kind
+        kind, shape = value.dtype.kind, value.shape
         self.numbers += value.size
-        self.items += _rows(value.shape)
-        if self.numbers > MAX_NUMBERS or self.items > MAX_ITEMS or value.ndim > MAX_DEPTH:
+        if len(shape) > 1:
+            self.items += _rows(shape)
+        if self.numbers > MAX_NUMBERS or self.items > MAX_ITEMS or len(shape) > MAX_DEPTH:
             raise TooLarge
         self.blob += np.asarray(value, DTYPES[kind]).tobytes()
-        return {kind: value.shape}
+        return {kind: shape}
 
 
 def _rows(shape: Sequence[int]) -> int:
     """How many lists an array would make. A thin one makes far more than it has numbers."""
-    return sum(accumulate(shape[:-1], mul)) if len(shape) > 1 and all(shape) else 0
+    return sum(accumulate(shape[:-1], mul)) if all(shape) else 0
 
 
 def _crowded(text: bytes | bytearray) -> bool:
@@ -117,17 +125,12 @@ def encode(message: Sequence[Any]) -> bytes:
     return HEADER.pack(MARK, len(text), len(flattener.blob)) + text + flattener.blob
 
 
-def weight(buffer: bytearray) -> int:
-    """Roughly the memory that the first frame in `buffer` takes up once it is decoded."""
-    if len(buffer) < HEADER.size:
-        return 0
-    _, text_size, blob_size = HEADER.unpack_from(buffer)
-    return int(20 * text_size + blob_size)
+def take(buffer: bytearray) -> tuple[list[Any], int] | None:
+    """Removes the first frame from `buffer` and decodes it. None until it is all there.
 
-
-def take(buffer: bytearray) -> list[Any] | None:
-    """Removes the first frame from `buffer` and decodes it. None until it is all there."""
-    if buffer[:1] not in (b"", MARK):
+    With the message comes its weight: roughly the memory that it takes up.
+    """
+    if buffer and buffer[0] != MARK:
         raise Garbled
     if len(buffer) < HEADER.size:
         return None
@@ -143,11 +146,10 @@ def take(buffer: bytearray) -> list[Any] | None:
     try:
         if _crowded(text):
             raise Garbled
-        parts = json.loads(text.decode("ascii"))
+        parts, _ = _from_json(text.decode("ascii"))
         if type(parts) is not list or not parts:
             raise Garbled
-        message: list[Any] = _Reader(blob).read(parts)
-        return message
+        return _Reader(blob).read(parts), 20 * text_size + blob_size
     except (
         ValueError,
         TypeError,
@@ -176,12 +178,17 @@ class _Reader:
             return _dict(self.read(content, depth + 1))
         return Odd(str(content)[:60]) if kind == "odd" else self.array(DTYPES[kind], content)
 
-    def array(self, dtype: str, shape: list[int]) -> np.ndarray:
-        if not 0 < len(shape) <= MAX_DEPTH or set(map(type, shape)) != {int} or min(shape) < 0:
+    def array(self, dtype: np.dtype[Any], shape: list[int]) -> np.ndarray:
+        if not 0 < len(shape) <= MAX_DEPTH:
             raise Garbled
-        count = math.prod(shape)
+        count = 1
+        for length in shape:
+            if type(length) is not int or length < 0:
+                raise Garbled
+            count *= length
         self.numbers += count
-        self.rows += _rows(shape)
+        if len(shape) > 1:
+            self.rows += _rows(shape)
         if self.numbers > MAX_NUMBERS or self.rows > MAX_ITEMS:
             raise Garbled
         array = np.frombuffer(self.blob, dtype, count, self.used)
@@ -204,6 +211,7 @@ def _hashable(key: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """`value` as the judge would receive it from a child."""
-    message = take(bytearray(encode([value])))
-    assert message
-    return message[0]
+    frame = take(bytearray(encode([value])))
+    assert frame
+    (received,), _ = frame
+    return received

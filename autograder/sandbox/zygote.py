@@ -6,12 +6,14 @@ import os
 import pickle
 import signal
 import socket
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from autograder.judge.child import loader, rules, serving
+from autograder.judge.source import packages_in
 from autograder.sandbox import seccomp, walls
 
 # Importing these once saves each child that uses them several milliseconds.
@@ -35,7 +37,8 @@ def main() -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
     try:
         loader.share(plan.shared)
-        for name in (*PRELOADED.split(), *{path.partition("/")[0] for path in plan.shared}):
+        packages = packages_in(plan.shared)
+        for name in (*PRELOADED.split(), *packages):
             importlib.import_module(name)
         filter_calls = seccomp.compile_filter()
         wall = getattr(walls, plan.wall)(plan.scratch_root, plan.private)
@@ -45,6 +48,7 @@ def main() -> None:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     os.close(nowhere)
+    sys.meta_path.insert(1, loader.Gate(packages))
     gc.freeze()  # Or a child's collections would copy every page that they look at.
     control.sendall(b"ready")
 
@@ -55,7 +59,7 @@ def main() -> None:
             wall(scratch)
             seccomp.die_with_parent(signal.SIGKILL)  # After the wall: a new uid clears it.
             filter_calls()
-            serving.serve(reading, writing, limited=True)
+            serving.serve(reading, writing, prepared=True)
         finally:
             os._exit(1)
 

@@ -24,10 +24,11 @@ from autograder.judge.child import accidents, rules
 from autograder.judge.child.loader import ForgivingImporter, Gate, Statement, share
 from autograder.judge.child.watchdog import Watchdog
 from autograder.judge.requests import Load
-from autograder.judge.source import module_name
+from autograder.judge.source import Cell, Program, module_name, packages_in
 from autograder.judge.suite import Code
 
 REAL_EXIT = os._exit
+OURS = {cls.__name__: cls for cls in (Load, Program, Cell, Code, wire.Odd)}
 
 
 class Requests(pickle.Unpickler):
@@ -35,13 +36,13 @@ class Requests(pickle.Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         if module.startswith("autograder."):
-            return {"Code": Code, "Odd": wire.Odd}[name]
+            return OURS[name]
         return super().find_class(module, name)
 
 
 class Server:
-    def __init__(self, reading: int, writing: int, limited: bool) -> None:
-        self.limited = limited
+    def __init__(self, reading: int, writing: int, prepared: bool) -> None:
+        self.prepared = prepared
         self.requests = os.fdopen(reading, "rb")
         self.replies = os.fdopen(writing, "wb")
         # A crash prints its traceback down the same pipe, where the parent looks for the line.
@@ -57,7 +58,7 @@ class Server:
 
     def serve(self) -> None:
         self.send(wire.encode(["ready"]))
-        self.load(pickle.load(self.requests))
+        self.load(Requests(self.requests).load())
         while True:
             for request in Requests(self.requests).load():
                 self.call(*request)
@@ -80,13 +81,15 @@ class Server:
         cells = [cell for cells in load.program.modules.values() for cell in cells]
         self.labels = {cell.label for cell in cells}
         self.main = module_name(load.program.main)
-        self.packages = sorted({path.partition("/")[0] for path in load.shared})
+        self.packages = packages_in(load.shared)
         self.printed = rules.furnish(load.scratch, load.program.data)
         self.random = any("random" in cell.text for cell in cells)
         if self.random:
             rules.seed_generators()
-        if not self.limited:
+        if not self.prepared:
             rules.limit_resources(load.memory_mb)
+            sys.meta_path.insert(0, Gate(self.packages))
+            share(load.shared)
         self.watchdog = Watchdog(self.give_up, load.memory_mb)
         began = self.watchdog.used()
 
@@ -105,12 +108,11 @@ class Server:
 
         own = ForgivingImporter(load.program.modules, load.skip, timed, in_a_hurry)
         self.own_modules = own.modules
-        sys.meta_path[:0] = [own, Gate(self.packages)]
-        share(load.shared)
+        sys.meta_path.insert(1, own)  # After the shared package, and before the gate.
         if load.house_rules:
             rules.enforce(load.scratch)
         try:
-            importlib.import_module(self.main)
+            self.module = importlib.import_module(self.main)
         except MemoryError as error:
             self.accident(error)
         own.timed = lambda statement: nullcontext()  # A later import is on its call's clock.
@@ -123,7 +125,7 @@ class Server:
 
     def borrow(self, name: str, parameters: list[str]) -> None:
         """Replaces the student's function with one that asks the parent for each answer."""
-        own = getattr(sys.modules[self.main], name, None)
+        own = getattr(self.module, name, None)
 
         def borrowed(*arguments: Any, **options: Any) -> Any:
             try:  # The student may have renamed its parameters, or added some.
@@ -160,7 +162,7 @@ class Server:
 
     def function(self, target: str) -> Callable[..., Any] | None:
         module, _, name = target.rpartition(":")
-        found = getattr(importlib.import_module(module or self.main), name, None)
+        found = getattr(importlib.import_module(module) if module else self.module, name, None)
         return found if callable(found) else None
 
     def call(self, target: str, given: list[Any], limit: float) -> None:
@@ -197,10 +199,10 @@ def _fingerprint(value: Any) -> Any:
     return value if isinstance(value, float | int) else repr(value)
 
 
-def serve(reading: int, writing: int, *, limited: bool = False) -> NoReturn:
-    """`limited` says that the resource limits are set already."""
+def serve(reading: int, writing: int, *, prepared: bool = False) -> NoReturn:
+    """`prepared` says that the resource limits, the gate and the shared package are in place."""
     try:
-        Server(reading, writing, limited).serve()
+        Server(reading, writing, prepared).serve()
     finally:
         REAL_EXIT(0)
 
