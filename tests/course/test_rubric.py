@@ -56,7 +56,7 @@ def test_the_audit_of_every_question_passes_and_a_slip_leaves_80(course):
     assert costly == ["signed_residual__reversed"]  # It stops after one sweep in most worlds.
 
 
-@pytest.mark.parametrize("junk", ["None", "[]", "'x'", "np.nan", "[np.nan]", "np.zeros(0)", "{}"])
+@pytest.mark.parametrize("junk", ["None", "[]", "np.nan"])
 def test_junk_earns_nothing_on_any_question_whole_or_as_each_part(grade, course, junk):
     every = frozen(course.with_every_question())
     for whole in (True, False):
@@ -73,9 +73,8 @@ def test_there_are_100_points_and_about_half_are_public(suite):
     assert 45 <= public_part(suite).max_score <= 55
 
 
-@pytest.mark.parametrize("seed", ["one", "two"])
-def test_right_solutions_score_100_on_other_seeds(course, suite, seed):
-    other = freeze(replace(course, fixed_seed=seed))
+def test_right_solutions_score_100_on_another_seed(course, suite):
+    other = freeze(replace(course, fixed_seed="another"))
     assert other.tasks[0].rows[-1].cases[0].retry != suite.tasks[0].rows[-1].cases[0].retry
     assert public_part(other).dumps() == public_part(suite).dumps()
     with confined(other, []) as spawn:

@@ -56,7 +56,10 @@ def test_the_readmes_staff_commands(tmp_path):
     assert "made-up class" in report
     assert (tmp_path / "demo/results/report.html").exists()
     shell("python -m zipfile -c submissions.zip demo/class", tmp_path)
-    assert "Wrote student.zip" in shell(script, tmp_path)
+    # One question is set, as a user might, since another test audits them all.
+    init, *rest = script.splitlines()
+    edit = "echo '{title: T, module: planning, questions: {stopping_threshold: 9}}' > homework.yaml"
+    assert "Wrote student.zip" in shell("\n".join([init, edit, *rest]), tmp_path)
     assert (tmp_path / "hw/out/grades.csv").read_text().count("\n") == 25
 
 

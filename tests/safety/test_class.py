@@ -130,10 +130,12 @@ def test_a_submission_that_hangs_everywhere_is_done_in_30_seconds(grading):
     spin = "while True: pass\n"
     hangs = re.sub(r"(?m)^def .*\n", rf"\g<0>    {spin}", RIGHT)
     (grading.work / "ada.py").write_text(f"{spin}{hangs}{spin * 5}")
-    began = time.monotonic()
+    before = os.times()
     grading.start()
     result = grading.results()["ada"]
-    assert time.monotonic() - began < 30
+    after = os.times()
+    # It never waits, so its CPU time is what it would take on an idle machine.
+    assert 10 < after.children_user - before.children_user < 30
     assert (result["status"], result["score"]) == ("graded", 0)
     assert {row["mistake"] for row in result["rows"]} == {"endless_loop"}
 
