@@ -109,7 +109,8 @@ def stationary_distribution(T: np.ndarray) -> np.ndarray:
     """Return the distribution that one step of the chain leaves as it is.
 
     T[s, t] is the probability of moving from s to t, shape (S, S). Graded chains have exactly one
-    such distribution, but they may cycle, move slowly, or have states that they leave for good.
+    such distribution, but they may cycle, have states that they leave for good, or make some
+    moves only once in 1000 steps.
 
     Any method will do. Return real numbers (not a complex array), shape (S,), each within 1e-6.
     """
@@ -136,7 +137,7 @@ def induced_process(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return (R_pi, P_pi): the reward process that the MDP becomes when `policy` acts in it.
 
-    `policy` is either integer action indices, shape (S,), or probabilities, shape (S, A).
+    `policy` is either integer action indices, shape (S,), or float probabilities, shape (S, A).
 
     R_pi  shape (S,): the expected reward in each state, within 1e-6.
     P_pi  shape (S, S): P_pi[s, t] is the probability of moving from s to t, within 1e-6.
@@ -199,9 +200,9 @@ def rollouts(
     Every episode begins in the state `start`, and lasts `steps` steps even if it meets a terminal
     state. Both counts are 1 or more. `policy` is probabilities, shape (S, A). At step k of episode
     e, the agent is in states[e, k], takes actions[e, k], and is paid that pair's entry of R.
-    Return the three as a tuple, not stacked in one array.
+    Return the three as a tuple or a list, not stacked in one array.
 
-    Draw in any way: `seed` is only there to make your runs repeatable. Frequencies are judged by
+    Draw in any way: `seed` is only there to help you debug. Frequencies are judged by
     Hoeffding's inequality, so that a right solution fails less than once in a billion.
     """
     rng = np.random.default_rng(seed)
@@ -230,9 +231,9 @@ def sampled_value(
     Every episode begins in the state `start` and collects `steps` rewards. Both counts are 1 or
     more. `policy` is probabilities, shape (S, A). gamma may be 1.
 
-    Draw in any way: `seed` is only there to make your runs repeatable. The mean is judged by
+    Draw in any way: `seed` is only there to help you debug. The mean is judged by
     Hoeffding's inequality, so that a right solution fails less than once in a billion. Where
-    nothing is left to chance, it must be within 1e-6.
+    nothing is left to chance, it must be within 1e-6. One episode must give a possible return.
     """
     _, _, rewards = rollouts(R, P, policy, start, steps, episodes, seed)
     # The mean of the returns is the return of the mean rewards.
@@ -264,7 +265,7 @@ def greedy_improvement(
     """Return the policy that is greedy, in every state, for the value of `policy`.
 
     Both are action indices, shape (S,). Make one improvement only. Where actions tie, any best
-    action will do. Every other action falls 0.001 or more short.
+    action will do. Every other action falls 0.001 or more short, and is not `np.isclose` to it.
     """
     V = policy_evaluation(R, P, gamma, policy)
     greedy: np.ndarray = q_values(R, P, gamma, V).argmax(axis=1)
@@ -417,9 +418,11 @@ def evaluate_world(world: World, policy: dict[Any, Any]) -> dict[Any, float]:
     """Return V: a dict from each state to the value of `policy` there, within 1e-6.
 
     The states are all those that any actions can lead to from `world.start()`, the start and the
-    ends included. An end is worth 0. `policy` is a dict from each other state to its action.
+    ends included. An end is worth 0. `policy` is a dict with an action for each state that isn't
+    an end.
 
-    `world.discount()` may be 1. Under any policy, an episode lasts at most 100 steps on average.
+    `world.discount()` may be 1. From any state and under any policy, an episode lasts at most 100
+    steps on average.
     """
     return _settled_values(world, lambda state, Q: Q[policy[state]])
 
@@ -428,8 +431,8 @@ def solve_world(world: World) -> tuple[dict[Any, float], dict[Any, Any]]:
     """Return (V, policy): the optimal values and an optimal policy, as dicts keyed by state.
 
     The states are all those that any actions can lead to from `world.start()`, the start and the
-    ends included. `world.discount()` may be 1. Under any policy, an episode lasts at most 100
-    steps on average.
+    ends included. `world.discount()` may be 1. From any state and under any policy, an episode
+    lasts at most 100 steps on average.
 
     V       each state's optimal value, within 1e-6. An end is worth 0.
     policy  a best action for each state that isn't an end. Where actions tie, any best action
@@ -466,7 +469,7 @@ def unsettled_chain() -> tuple[np.ndarray, np.ndarray]:
 
     T[s, t] is the probability of moving from s to t, and `start` is the distribution at step 0.
     At every step, for ever, the absolute changes of the states' probabilities must add up to 0.01
-    or more. Use at most 30 states, and no entry of T between 0 and 0.001.
+    or more. Use at most 30 states, and no probability in T below 0.001, other than 0.
     """
     return np.array([[0.0, 1.0], [1.0, 0.0]]), np.array([1.0, 0.0])
 
@@ -511,8 +514,8 @@ def harmful_step() -> tuple[np.ndarray, np.ndarray, float, np.ndarray, np.ndarra
 def changing_policy() -> tuple[np.ndarray, np.ndarray, float, int]:
     """Return (R, P, gamma, horizon), to refute "one policy is best however many steps are left".
 
-    In some state, every action must fall short of the best Q-value by 0.01 or more for at least
-    one number of steps left, from 1 to `horizon`.
+    There must be a state in which no action is always best: each falls 0.01 or more short of the
+    best Q-value for some number of steps left, from 1 to `horizon`, that may be its own.
 
     Use at most 30 states and 30 actions, rewards from -100 to 100, gamma from 0 to 1, and a
     horizon from 1 to 2000.
@@ -526,8 +529,8 @@ def diverging_process() -> tuple[np.ndarray, np.ndarray]:
 
     It is a world with one action: state s pays R_pi[s], and moves to t with probability
     P_pi[s, t]. With gamma = 1 and from zeros, every sweep, for ever, must change some value by
-    0.01 or more. Use at most 30 states, rewards from -100 to 100, and no entry of P_pi between 0
-    and 0.001.
+    0.01 or more. Use at most 30 states, rewards from -100 to 100, and no probability in P_pi below
+    0.001, other than 0.
     """
     return np.array([1.0]), np.array([[1.0]])
 

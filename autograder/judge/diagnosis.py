@@ -36,8 +36,8 @@ HINTS = {
     "constant_factor": "Every value is off by one and the same factor.",
     "never_negative": "Values that should be negative never go below 0. Something puts a floor "
     "under them, such as a running maximum that starts at 0.",
-    "changed_argument": "Arrays are passed by reference, so writing into one changes the "
-    "caller's. Work on a copy.",
+    "changed_argument": "Arrays, lists and dicts are passed by reference, so writing into one "
+    "changes the caller's. Work on a copy.",
     "remembers_earlier_calls": "Something survives from one call to the next: a global, a cache, "
     "or a list used as a default argument.",
 }

@@ -203,6 +203,7 @@ class Each(Matcher):
     """A list or a dict whose entries fit these matchers."""
 
     matchers: list[Matcher] | dict[Any, Matcher]
+    other_keys: bool = True  # Whether a dict may have more entries.
 
     def complaint(self, value: Any, name: str) -> str | None:
         if isinstance(self.matchers, dict):
@@ -211,6 +212,8 @@ class Each(Matcher):
             for key in self.matchers:
                 if key not in value:
                     return f"{name} has no entry for {show(key)}"
+            if not self.other_keys and len(value) > len(self.matchers):
+                return f"{name} should have {len(self.matchers)} entries but has {len(value)}"
             entries = list(self.matchers.items())
         else:
             if complaint := Length(len(self.matchers)).complaint(value, name):
@@ -218,6 +221,11 @@ class Each(Matcher):
             entries = list(enumerate(self.matchers))
         complaints = (each.complaint(value[key], f"{name}[{key!r}]") for key, each in entries)
         return next(filter(None, complaints), None)
+
+    def imitation(self, wrong: Any) -> Matcher:
+        if not isinstance(wrong, dict) or not isinstance(right := self.matchers, dict):
+            return super().imitation(wrong)
+        return Each({key: right.get(key, Anything()).imitation(wrong[key]) for key in wrong}, False)
 
 
 @dataclass

@@ -103,7 +103,7 @@ def backward_induction(R, P, gamma, H):
 
 
 def sweep_bound(r_max, gamma, epsilon):
-    return np.sum(r_max / (1 - gamma) * gamma ** np.arange(5000) > epsilon, dtype=float)
+    return np.sum(r_max / (1 - gamma) * gamma ** np.arange(10**5) > epsilon, dtype=float)
 
 
 def error_bound(residual, gamma):

@@ -7,6 +7,8 @@ import numpy as np
 
 SAFE_TO_SHIP = True
 RISK = 1e-11  # The most that one case can wrong a right solution. There are fewer than 100 cases.
+# Earlier draws that a badly seeded one might repeat: so many episodes back, and steps along.
+NEIGHBOURS = [(0, -1), (1, -1), (1, 0), (1, 1)]
 
 
 def hoeffding_radius(draws: int, comparisons: int = 1) -> float:
@@ -42,7 +44,7 @@ def plausible_rollouts(
         return "each reward should be the entry of R for that step's state and action"
 
     # The number of visits is itself random, so the risk is shared among all that it could be.
-    comparisons = (policy.size + P.size) * states.size
+    comparisons = (policy.size * (1 + len(NEIGHBOURS) * A) + P.size) * states.size
     for s in range(S):
         if odd := _oddity(actions[states == s], policy[s], comparisons):
             return f"in state {s}, action {odd}"
@@ -50,6 +52,13 @@ def plausible_rollouts(
         landings = states[:, 1:][((states == s) & (actions == a))[:, :-1]]
         if odd := _oddity(landings, P[a, s], comparisons):
             return f"after action {a} in state {s}, state {odd}"
+    padded = np.pad(actions, 1, constant_values=-1)
+    for back, along in NEIGHBOURS:
+        earlier = padded[1 - back :, 1 + along :][:episodes, :steps]
+        for s, a in np.ndindex(S, A):
+            if _oddity(actions[(states == s) & (earlier == a)], policy[s], comparisons):
+                where = "the episode before" if back else "the step before"
+                return f"its draws depend on those of {where}. Seed one generator, once"
     return None
 
 

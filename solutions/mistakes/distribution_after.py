@@ -50,3 +50,11 @@ def zero_steps(T, start, steps):
 def changed_argument(T, start, steps):
     start[:] = _right(T, start, steps)
     return start
+
+
+def stops_too_soon(T, start, steps):
+    for _ in range(steps):
+        start, before = start @ T, start
+        if np.allclose(start, before):
+            break
+    return start

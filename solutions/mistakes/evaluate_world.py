@@ -39,3 +39,8 @@ def imprecise_values(world, policy):
         V, old = V | {s: _action_values(world, s, V)[a] for s, a in policy.items()}, V
         if max(abs(V[s] - old[s]) for s in V) < 1e-6:
             return V
+
+
+def changed_argument(world, policy):
+    policy.update({state: None for state in state_order(world) if world.is_end(state)})
+    return _right(world, policy)

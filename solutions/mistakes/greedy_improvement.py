@@ -46,3 +46,10 @@ def best_starts_at_zero(R, P, gamma, policy):
 def changed_argument(R, P, gamma, policy):
     policy[:] = _right(R, P, gamma, policy)
     return policy
+
+
+def evaluation_cut_short(R, P, gamma, policy):
+    states = np.arange(len(R))
+    V = policy_evaluation(R, P, gamma, policy)
+    after_1000_sweeps = V - np.linalg.matrix_power(gamma * P[policy, states], 1000) @ V
+    return q_values(R, P, gamma, after_1000_sweeps).argmax(axis=1)

@@ -35,3 +35,23 @@ def wrong_policy(world):
 def imprecise_optimum(world):
     V, policy = _right(world)
     return {state: round(value, 4) for state, value in V.items()}, policy
+
+
+def zero_taken_for_nothing(world):
+    """An action that is called 0 is passed over. `not 0` is true, so test with `is None`."""
+    V, policy = _right(world)
+    for state in policy:
+        Q, best = _action_values(world, state, V), None
+        for action in Q:
+            if not best or Q[action] > Q[best]:
+                best = action
+        policy[state] = best
+    return V, policy
+
+
+_values = {}
+
+
+def remembers_earlier_calls(world):
+    V, policy = _right(world)
+    return {state: _values.setdefault(state, V[state]) for state in V}, policy

@@ -5,6 +5,7 @@ import numpy as np
 from autograder.authoring import AnyOf, Aspects, Case, Cases, Close, Each, Equal, Not, Question, Rng
 from environments import Dice, TableWorld, Tram, World, random_world, state_order
 from solutions.planning import _action_values, evaluate_world, solve_world
+from solutions.questions._bank import add_side_effect_rows
 from solutions.questions._common import best_actions, discount, near
 
 Policy = dict[Any, Any]
@@ -16,6 +17,16 @@ TWICE = TableWorld(
     }
 )
 SLOW = TableWorld({"in": [("wait", 0.99, 1, "in"), ("wait", 0.01, 1, "end")], "end": []})
+# A test such as `if not best` takes each of these zeros for nothing: a state, an action, a value.
+ZEROS = TableWorld(
+    {
+        2: [(0, 1, 3, 0), (1, 1, 1, 1)],
+        0: [(1, 1, -2, 3), (0, 1, -5, 3)],
+        1: [(1, 1, -1, 3), (2, 1, -4, 3)],
+        3: [(0, 1, 0, 4), (1, 1, -1, 4)],
+        4: [],
+    }
+)
 
 
 def later(gamma: float) -> TableWorld:
@@ -68,6 +79,7 @@ def dice_and_tram_policies(rng: Rng) -> Cases:
 def any_world_policies(rng: Rng) -> Cases:
     """A policy's value, with states of any type and a next state that is listed twice."""
     yield Case(world=TWICE, policy={"in": "bet"})
+    yield Case(world=ZEROS, policy={2: 0, 0: 0, 1: 1, 3: 1})
     yield any_policy(rng, other_world(rng, 3))
     yield any_policy(rng, other_world(rng, 6))
 
@@ -91,6 +103,9 @@ def hidden_policies(rng: Rng) -> Cases:
 def hidden_discounted_policies(rng: Rng) -> Cases:
     """A policy's value, in another world with a discount."""
     yield any_policy(rng, other_world(rng, 4, discount(rng)))
+
+
+add_side_effect_rows(evaluation, lambda rng: any_policy(rng, other_world(rng, 3)))
 
 
 @evaluation.symptom
@@ -132,6 +147,7 @@ def flaky_tram(rng: Rng) -> Cases:
 def any_world(rng: Rng) -> Cases:
     """The optimum, with states of any type and a next state that is listed twice."""
     yield Case(world=TWICE)
+    yield Case(world=ZEROS)
     yield Case(world=other_world(rng, 3))
     yield Case(world=other_world(rng, 6))
 
@@ -162,6 +178,9 @@ def hidden_optimal_policies(rng: Rng) -> Cases:
 def hidden_discounted_worlds(rng: Rng) -> Cases:
     """The optimum, in another world with a discount."""
     yield Case(world=other_world(rng, 4, discount(rng)))
+
+
+add_side_effect_rows(solution, lambda rng: Case(world=other_world(rng, 3)))
 
 
 @solution.symptom

@@ -40,6 +40,7 @@ def other_rewards(rng: Rng) -> Cases:
     yield Case(r_max=8.0, gamma=0.5, epsilon=0.9)
     yield Case(r_max=100.0, gamma=0.8, epsilon=0.01)
     yield Case(r_max=0.25, gamma=0.7, epsilon=0.01)
+    yield Case(r_max=100.0, gamma=0.999, epsilon=1e-12)
 
 
 @sweeps.row(weight=0.5)
@@ -80,6 +81,7 @@ def error_from_residual(rng: Rng) -> Cases:
     yield Case(residual=8.0, gamma=0.2)
     yield Case(residual=3.0, gamma=0.0)
     yield Case(residual=0.0, gamma=0.5)
+    yield Case(residual=1.2345e-12, gamma=0.999)
 
 
 @errors.row(hidden=True)
@@ -104,6 +106,7 @@ def loss_from_error(rng: Rng) -> Cases:
     yield Case(error=8.0, gamma=0.2)
     yield Case(error=3.0, gamma=0.0)
     yield Case(error=0.0, gamma=0.5)
+    yield Case(error=1.2345e-12, gamma=0.999)
 
 
 @losses.row(hidden=True)
@@ -140,6 +143,7 @@ def action_gaps(rng: Rng) -> Cases:
     yield Case(Q=np.array([[5.0, 2.0], [1.0, 2.5], [3.0, 3.5]]), error=1.0)
     yield Case(Q=np.array([[0.0, 9.0, 8.0], [1.0, 0.0, 9.0]]), error=1.0)
     yield Case(Q=np.array([[-5.0, -1.0], [-1.0, -1.25]]), error=0.25)
+    yield Case(Q=np.array([[1000.0, 1000.001], [0.0, 3e-9], [0.0, 1e-9]]), error=1e-9)
     yield with_gaps(rng, 4)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from autograder.authoring import Case, Cases, Choice, Close, Equal, Question, Rng
-from environments import MDP, centre_grid, chain, loops, rover
+from autograder.authoring import Aspects, Case, Cases, Choice, Close, Equal, Question, Rng
+from environments import MDP, centre_grid, chain, deterministic, loops, rover
 from solutions.planning import (
     advantages,
     count_policies,
@@ -15,11 +15,14 @@ from solutions.questions._bank import (
     LOOK_AHEAD,
     TWO_STATES,
     add_side_effect_rows,
+    wrong_result,
 )
 from solutions.questions._common import best_actions, discount, near, random_actions, world
 from solutions.questions._symptoms import add_edge_symptoms
 
 Array = np.ndarray
+# At a discount of 0.999, a trickle for ever is worth just more than the lump sum.
+TRICKLE = deterministic([[99.88, 0], [0.1, -1], [0, -1]], [[2, 1], [1, 1], [2, 2]])
 ALWAYS_RIGHT = np.zeros(7, dtype=int)
 
 
@@ -82,6 +85,7 @@ def gains_and_losses(rng: Rng) -> Cases:
     yield valued(DETOUR, 0.5, np.array([0, 1]))
     yield valued(rover(), 0.5, ALWAYS_RIGHT)
     yield random_values(rng, "dense", 3, 3)
+    yield valued(loops([[100, 99.9999, 100.0001]]), 0.999, np.array([0]))
 
 
 @gains.row(hidden=True)
@@ -131,6 +135,12 @@ def ties_and_losses(rng: Rng) -> Cases:
     yield far_from_optimal(rng, 5, -10, -1)
 
 
+@greedy.row(weight=0.25)
+def high_discount(rng: Rng) -> Cases:
+    """The old policy is evaluated fully, even at a discount of 0.999."""
+    yield Case(TRICKLE, gamma=0.999, policy=np.zeros(3, dtype=int), patience=10)
+
+
 @greedy.row(hidden=True, weight=1.5)
 def hidden_improvement(rng: Rng) -> Cases:
     """One improvement, on other worlds."""
@@ -145,6 +155,13 @@ def hidden_losses(rng: Rng) -> Cases:
 
 
 add_side_effect_rows(greedy, far_from_optimal)
+
+
+@greedy.symptom
+def evaluation_cut_short(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
+    """It is wrong only at a high discount, where values take thousands of sweeps to settle. Look
+    for a cap on the sweeps, or a slack stopping test."""
+    return wrong_result(gamma > 0.99)
 
 
 def expect_count(states: int, actions: int) -> Equal:

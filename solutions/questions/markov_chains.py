@@ -63,6 +63,8 @@ def no_steps_or_many(rng: Rng) -> Cases:
     yield Case(T=WEATHER, start=FIRST, steps=0)
     yield Case(T=FLIP, start=FIRST, steps=101)
     yield Case(T=SLOW, start=FIRST, steps=500)
+    # No one step moves it visibly, so a test for "it has settled" stops too soon.
+    yield Case(T=np.array([[0.9999999, 1e-7], [0, 1]]), start=np.array([0.5, 0.5]), steps=500)
 
 
 @after.row(hidden=True, weight=1.5)
@@ -80,6 +82,13 @@ add_side_effect_rows(after, walk)
 def zero_steps(T: Array, start: Array, steps: int) -> Aspects | None:
     """It fails only when steps is 0. The chain is then still where it started."""
     return any_failure(steps == 0)
+
+
+@after.symptom
+def stops_too_soon(T: Array, start: Array, steps: int) -> Aspects | None:
+    """It is wrong only after very many steps of a slow chain. Take every step: small changes
+    add up."""
+    return wrong_result(steps >= 500)
 
 
 def expect_stationary(T: Array) -> Close:

@@ -10,6 +10,7 @@ from autograder.authoring import (
     Cases,
     Choice,
     Close,
+    Code,
     Matcher,
     Question,
     Rng,
@@ -25,6 +26,8 @@ Array = np.ndarray
 # Every pair pays its own amount, and the last state is terminal.
 PATH = deterministic([[1, 2], [4, 8], [0, 0]], [[0, 1], [2, 0], [2, 2]])
 ALONG_THE_PATH = np.array([[0.0, 1.0], [1.0, 0.0], [1.0, 0.0]])
+# The first state pays nothing and often stays put, but it is not terminal.
+WAIT = MDP([[0], [8]], np.array([[[0.75, 0.25], [0, 1]]]))
 PATIENCE = 8  # For thousands of draws, at some 20 microseconds each.
 
 
@@ -71,10 +74,11 @@ def four_rewards(rng: Rng) -> Cases:
 
 @returns.row(weight=0.5)
 def return_edge_cases(rng: Rng) -> Cases:
-    """The return of no rewards, of rewards of 0 or less, and at a discount of 0."""
+    """The return of no rewards or very many, of rewards of 0 or less, and at a discount of 0."""
     yield Case(rewards=np.array([]), gamma=0.5)
     yield Case(rewards=np.array([0.0, -4.0, 0.0, -8.0]), gamma=0.5)
     yield Case(rewards=np.array([3.0, 5.0]), gamma=0.0)
+    yield Case(rewards=Code("np.full(300, 100.0)"), gamma=0.9)
 
 
 @returns.row(hidden=True, weight=1.5)
@@ -206,6 +210,7 @@ def chance_values(rng: Rng) -> Cases:
     yield run(coin(0.75), np.ones((3, 1)), 0, 2, 1, gamma=0.5)
     yield run(loops([[0, 8]]), np.array([[0.25, 0.75]]), 0, 1, 1000, gamma=0.5)
     yield run(coin(0.75), np.ones((3, 1)), 0, 2, 1000, gamma=0.5)
+    yield run(WAIT, np.ones((2, 1)), 0, 6, 1000, gamma=1.0)
 
 
 @value.row(hidden=True)

@@ -41,6 +41,7 @@ def action_indices(rng: Rng) -> Cases:
     """The process of a policy given as action indices."""
     yield Case(TWO_STATES, policy=np.array([1, 0]))
     yield Case(loops([[1, 3]]), policy=np.array([1]))
+    yield Case(loops([[1, 3, 5], [2, 4, 6]]), policy=np.array([1, 0]))  # No state takes the last.
     yield with_actions(rng, world(rng, "dense", 3, 3))
     yield with_actions(rng, world(rng, "sparse", 5, 2, -10, 10))
 

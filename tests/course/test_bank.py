@@ -356,6 +356,16 @@ def test_rollouts_are_checked(spoil, complaint):
     assert complaint in said if complaint else said is None
 
 
+@pytest.mark.parametrize(("by_episode", "by_step"), [(1, 1), (1, -1), (1, 0), (10, 1)])
+def test_rollouts_that_share_their_draws_are_refused(by_episode, by_step):
+    R, P = loops([[0, 8]])
+    draws = np.random.default_rng(0).random(10_000)
+    actions = draws[by_episode * np.arange(600)[:, None] + by_step * np.arange(10)] < 0.75
+    result = 0 * actions, actions, 8 * actions
+    said = sampling.plausible_rollouts(result, R, P, np.array([[0.25, 0.75]]), 0, 10, 600, 0)
+    assert said is None if by_episode == 10 else "draws depend on" in said
+
+
 REFUTATIONS = [
     limits.unsettled_chain,
     limits.diverging_process,
