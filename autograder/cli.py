@@ -36,10 +36,12 @@ NoSandbox = Annotated[
 
 
 def _open(folder: Path | None) -> "Course":
-    from autograder.authoring.course import find_course
+    from autograder.authoring.course import SEED_FILE, find_course
 
     course = find_course(folder)
     print(f"Course: {course.config.title} ({course.root})", flush=True)
+    if not (course.root / SEED_FILE).exists():
+        print(f"Drawing new hidden cases. Every TA needs this {SEED_FILE}, to grade the same ones.")
     return course
 
 
@@ -109,6 +111,7 @@ def grade(
 @app.command()
 def audit(
     every: Annotated[bool, option("Take in the questions that aren't set.", None, "--all")] = False,
+    question: Annotated[str | None, option("Only this question.", "NAME")] = None,
     course: CourseFolder = None,
 ) -> None:
     """Test the rubric against right solutions and known mistakes."""
@@ -117,6 +120,7 @@ def audit(
     from autograder.terminal import audit_table, audit_verdict
 
     found = _open(course).with_every_question() if every else _open(course)
+    found = found.with_only(question) if question else found
     result = audit(found, frozen(found))
     print(audit_table(result), audit_verdict(result), sep="\n\n")
     raise typer.Exit(1 if result.problems else 0)

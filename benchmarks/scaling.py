@@ -4,7 +4,6 @@ import shutil
 import time
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -58,9 +57,8 @@ def _read(path: Path, lms: str, size: int) -> float:
 def bank_questions(course: Course) -> Iterator[tuple[str, float, float]]:
     """Seconds to freeze each question alone, and to grade the reference on it."""
     for name in course.with_every_question().config.questions:
-        alone = replace(course, config=course.config.model_copy(update={"questions": {name: 10.0}}))
         began = time.perf_counter()
-        suite = freeze(alone)
+        suite = freeze(course.with_only(name))
         freezing = time.perf_counter() - began
         files = {"planning.py": suite.staff[suite.reference].encode()}
         with confined(suite, []) as spawn:

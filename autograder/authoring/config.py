@@ -64,6 +64,14 @@ class Late(Section):
         self.due = self.due if self.due.tzinfo else self.due.replace(tzinfo=self.zone)
         return self
 
+    def __str__(self) -> str:
+        grace = f", with {self.grace_minutes:g} minutes of grace" * bool(self.grace_minutes)
+        most = f", up to {self.max_percent:g}%" * (self.max_percent < 100)
+        return (
+            f"Due {self.due.astimezone(self.zone):%Y-%m-%d %H:%M %Z}{grace}. "
+            f"Each started day after that costs {self.percent_per_day:g}% of the score{most}."
+        )
+
 
 class Config(Section):
     format: Annotated[Literal[1], BeforeValidator(int)] = 1
@@ -92,12 +100,16 @@ def load_config(path: Path) -> Config:
     lines: dict[Place, int] = {}
     try:
         text = str(from_bytes(path.read_bytes()).best() or "")
-        root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.SafeLoader)
+        text = text.replace("\N{NO-BREAK SPACE}", " ")
+        text = re.sub(r"(?m)^( *\w+:)(?=\w)", r"\1 ", text)  # To YAML, `key:5` is just a word.
+        root = yaml.compose(text, yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{FILE} should be lines of `key: value`, starting with `title:`.")
         config = Config.model_validate(_plain(root, (), lines))
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
+        # An unfinished key or quotation is noticed only later than where it begins.
+        scanning = isinstance(error, yaml.scanner.ScannerError) and error.context_mark
+        mark = scanning or getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
         raise InputError(
             f"{FILE}{line}: {getattr(error, 'problem', error)}. "
@@ -112,9 +124,16 @@ def load_config(path: Path) -> Config:
 def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
     """Scalars stay text, for Pydantic to read: YAML alone takes `010` for 8 and `no` for false."""
     if isinstance(node, yaml.ScalarNode):
+        after = (node.end_mark.buffer or "")[node.end_mark.pointer :]
+        if place == ("title",) and not node.style and re.match(r" #\S", after):
+            raise InputError(_located(lines, place, "ends at the #. Put quotes round all of it"))
         return None if node.tag.endswith(":null") else node.value
-    if isinstance(node, yaml.SequenceNode) or len(place) > 2:
-        return []  # No setting is a list, or this deep, so validation will say so.
+    if isinstance(node, yaml.SequenceNode):
+        raise InputError(
+            _located(lines, place, "is a list. Write `key: value` with no - before it")
+        )
+    if len(place) > 2:
+        raise InputError(_located(lines, place, "has lines indented under it. Give it a number"))
     mapping = {}
     for key, value in node.value:
         name = str(key.value).lower()
@@ -131,6 +150,7 @@ def _complaints(error: ValidationError, lines: dict[Place, int]) -> Iterator[str
         if detail["type"] == "extra_forbidden":
             section = SECTIONS[place[:-1]]
             problem = f"is not a setting. {suggestion(place[-1], section.model_fields)}"
+            problem += " If it is a question, indent it." * (section is Config)
         elif detail["type"] == "missing":
             problem = "is missing. Add it"
         else:

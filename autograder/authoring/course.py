@@ -102,7 +102,14 @@ class Course:
 
     def with_every_question(self) -> "Course":
         unset = dict.fromkeys(self.public_modules("solutions/questions"), UNSET_POINTS)
-        questions = self.config.questions | unset | self.config.questions
+        return self._setting(self.config.questions | unset | self.config.questions)
+
+    def with_only(self, question: str) -> "Course":
+        if question not in (known := self.with_every_question().config.questions):
+            raise InputError(f"There is no question {question}. {suggestion(question, known)}")
+        return self._setting({question: known[question]})
+
+    def _setting(self, questions: dict[str, float | dict[str, float]]) -> "Course":
         return replace(self, config=self.config.model_copy(update={"questions": questions}))
 
     @cached_property

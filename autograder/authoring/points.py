@@ -1,5 +1,7 @@
 """Each row's points, from `homework.yaml`."""
 
+from itertools import accumulate, pairwise
+
 from autograder.authoring.config import Config, suggestion
 from autograder.authoring.question import Question
 from autograder.judge.errors import InputError
@@ -17,10 +19,7 @@ def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str,
             weights[spec.name] = spec.weight
     given = config.questions[name]
     if not isinstance(given, dict):
-        shares = {row: round(given * w / sum(weights.values()), 2) for row, w in weights.items()}
-        heaviest = max(weights, key=weights.__getitem__)
-        shares[heaviest] = total([shares[heaviest], given, -total(shares.values())])
-        return shares
+        return dict(zip(weights, _shares(given, list(weights.values())), strict=True))
     rows = {row.lower(): row for row in weights}
     for row in given:
         if row not in rows:
@@ -29,3 +28,11 @@ def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str,
         problem = f"has no points for {', '.join(missing)}. Give a row 0 to leave it out"
         raise config.error(("questions", name), problem)
     return {rows[row]: points for row, points in given.items()}
+
+
+def _shares(points: float, weights: list[float]) -> list[float]:
+    """In hundredths, unless a row would get none. Rounding the running sum keeps the whole."""
+    exact = [points * weight / sum(weights) for weight in weights]
+    digits = 2 if min(exact) >= 0.01 else 6
+    sums = [0, *(round(each, digits) for each in accumulate(exact[:-1])), points]
+    return [total([after, -before]) for before, after in pairwise(sums)]

@@ -25,6 +25,7 @@ class Adjustment:
     attempt: int | None = None
     gradebook_id: str | None = None
     same_as: str | None = None
+    note: str | None = None  # The TA's own. Changing it renews the row for new work.
 
 
 def _extension(text: str) -> Extension:
@@ -54,9 +55,10 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "attempt": _attempt,
     "gradebook_id": str,
     "same_as": str,
+    "note": str,
 }
-_FOR_THE_TA = ("name", "note", "notes")
-_HEADINGS = {letters(name): name for name in (*_PARSERS, *_FOR_THE_TA)} | {"comments": "comment"}
+_HEADINGS = {letters(name): name for name in (*_PARSERS, "name")}
+_HEADINGS |= {"comments": "comment", "notes": "note"}
 
 
 def read_adjustments(path: Path, max_score: float) -> list[Adjustment]:
@@ -82,8 +84,7 @@ def _columns(table: Table) -> dict[str, int]:
         if not name and (heading or any(row.text(index) for row in table.rows)):
             raise table.error(
                 table.header,
-                f"the column {heading!r} is unknown. Use {', '.join(_PARSERS)}, "
-                "or name and note for your own records.",
+                f"the column {heading!r} is unknown. Use {', '.join(_PARSERS)}, or name.",
             )
         if name in columns:
             raise table.error(table.header, f"two columns are named {heading!r}. Keep one.")

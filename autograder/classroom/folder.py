@@ -47,6 +47,9 @@ class OutputFolder:
                 )
         for name in names:
             self._require_ours(name)
+        if not self.path.exists():  # Grades shouldn't reach a repository by accident.
+            self.path.mkdir(parents=True)
+            (self.path / ".gitignore").write_text("*\n")
         for folder in {self.state} | {(self.path / name).parent for name in names}:
             folder.mkdir(parents=True, exist_ok=True)
         self._ledger.touch()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from autograder.classroom import outputs
 from autograder.classroom.adjustments import read_adjustments
 from autograder.classroom.batch import Batch, Progress
+from autograder.classroom.earlier import EarlierRun
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.gradebook import Gradebook, read_gradebook
 from autograder.classroom.journal import Journal
@@ -65,11 +66,16 @@ def grade_class(
             for key, graded in results:
                 batch.record(key, graded)
 
+    earlier = EarlierRun(folder)
     students = [
-        final_result(entry, *batch.outcome(entry), suite.max_score, late) for entry in roster
+        final_result(entry, *batch.outcome(entry), suite.max_score, late, earlier)
+        for entry in roster
     ]
     summary = Summary(download.format.name, out, students, batch.reused, [*written, "feedback/"])
+    summary.absent, summary.unadjusted = earlier.absent(roster), earlier.no_longer_adjusted(roster)
     with _mendable(out):
+        if summary.absent or summary.unadjusted:
+            summary.notices.append(f"Kept the last run's grades in {earlier.keep_grades()}")
         for name, content in outputs.class_files(
             suite, roster, students, download.format.takes_zip
         ):
@@ -78,7 +84,9 @@ def grade_class(
             summary.gradebook = _fill(book, roster, students, folder)
         if outputs.GRADEBOOK in folder.remove_stale():
             summary.notices.append("Removed the old gradebook.csv. Pass --gradebook for a new one.")
-        batch.journal.keep_only(batch.results)
+        earlier.succeed(roster, students)
+        if not summary.absent:  # Or they would be graded again when the whole class comes back.
+            batch.journal.keep_only(batch.results)
     if remembered:
         summary.notices.append(f"Applied the adjustments of the last run again: {remembered}")
     _add_caveats(summary, download, roster, suite.module, late)
@@ -126,7 +134,9 @@ def _add_caveats(
     summary: Summary, download: Download, roster: Sequence[Entry], module: str, late: "Late | None"
 ) -> None:
     summary.strays = download.strays
+    summary.drafts = [str(person) for entry in roster for person in entry.people if person.draft]
     if late:
+        summary.notices.append(f"Late policy: {late}")
         summary.untimed = [
             who(student)
             for entry, student in zip(roster, summary.students, strict=True)

@@ -15,6 +15,7 @@ class Person:
     group: str = ""
     submitted: str = ""
     marked_late: bool = False
+    draft: bool = False
 
     @property
     def ids(self) -> list[str]:
@@ -149,6 +150,7 @@ def _moodle(table: Table) -> Layout | None:
             row.text(group),
             row.text(submitted),
             bool(re.search(r"\blate\b", row.text(status), re.IGNORECASE)),
+            row.text(status).lower().startswith("draft"),
         )
         for row in table.rows
         if (match := re.fullmatch(r"\D*(\d+)", row.text(identifier)))

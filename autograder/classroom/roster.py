@@ -144,7 +144,7 @@ class _Roster:
         member.submission = replace(
             member.submission, attempts=attempts, notes=(note,), doubt=group.submission.doubt
         )
-        for name in ("extension", "submitted", "score", "file", "attempt"):
+        for name in ("extension", "submitted", "score", "file", "attempt", "note"):
             if getattr(member.adjustment, name) is None:
                 setattr(member.adjustment, name, getattr(group.adjustment, name))
 

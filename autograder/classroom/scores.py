@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from autograder.classroom.earlier import EarlierRun
 from autograder.classroom.late import penalty
 from autograder.classroom.results import Graded, Student
 from autograder.classroom.roster import Entry
@@ -11,11 +12,22 @@ from autograder.judge.verdicts import total
 if TYPE_CHECKING:
     from autograder.authoring.config import Late
 
+OUTDATED = (
+    "the `score` or `submitted` there was given for other work than they have now sent. "
+    "Change or empty it; or, if it still holds, write anything new in that row's `note`."
+)
+
 
 def final_result(
-    entry: Entry, graded: Graded, submission_hash: str, max_score: float, late: "Late | None"
+    entry: Entry,
+    graded: Graded,
+    submission_hash: str,
+    max_score: float,
+    late: "Late | None",
+    earlier: EarlierRun,
 ) -> Student:
     adjustment = entry.adjustment
+    earlier.restore_time(entry, submission_hash)
     student = Student(
         id=entry.id,
         name=entry.name,
@@ -32,7 +44,11 @@ def final_result(
         code=graded.code,
         submitted=entry.submitted.isoformat() if entry.submitted else None,
     )
-    if adjustment.score is not None:
+    about_the_work = adjustment.score is not None or adjustment.submitted
+    if about_the_work and earlier.adjusted_other_work(entry, submission_hash):
+        student.comment = ""
+        _hold(student, f"{adjustment.where}: {OUTDATED}")
+    elif adjustment.score is not None:
         student.status, student.reason = "graded", ""
         student.score, student.overridden = adjustment.score, True
         student.notes.append("The course staff set this score.")

@@ -33,6 +33,9 @@ class Summary:
     gradebook: Transfer | None = None
     strays: list[str] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)  # The late policy had nothing to go on.
+    drafts: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)  # These two are beside the last run.
+    unadjusted: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
     @property
@@ -63,9 +66,25 @@ def describe(summary: Summary) -> str:
     late = [f"{who(each)}: {each.late_percent:g}% off" for each in students if each.late_percent]
     lines += _section("Late", late)
     lines += _section(
-        "No time is known, so no late penalty was taken; give any `submitted` in the adjustments",
+        "No time is known, so no late penalty was taken; "
+        + "pass the grading worksheet as --gradebook, or " * (summary.format == "Moodle")
+        + "give any `submitted` in the adjustments",
         summary.untimed,
         most=10,
+    )
+    lines += _section("Still a draft in the LMS, and graded as it stands", summary.drafts)
+    lines += _section(
+        "Lost points after a failed import; ask whether they forgot a file",
+        [who(each) for each in students if _lacks_a_module(each)],
+    )
+    lines += _section(
+        "Graded in the last run, but not in this download; each run needs the whole class",
+        summary.absent,
+        most=10,
+    )
+    lines += _section(
+        "Adjusted in the last run, but not now; each run needs all of the adjustments",
+        summary.unadjusted,
     )
     if book:
         lines += _section("Replaces a different grade in the gradebook", book.changed, most=10)
@@ -85,6 +104,12 @@ def describe(summary: Summary) -> str:
     )
     # A line end in a student's text would let it pose as a line of ours.
     return "\n".join(printable(line.replace("\n", " ")) for line in lines)
+
+
+def _lacks_a_module(student: Student) -> bool:
+    causes = {row.mistake for row in student.rows}
+    skipped = any("ModuleNotFoundError" in note for note in student.notes)
+    return "forbidden_import" in causes or (skipped and "undefined_name" in causes)
 
 
 def _section(heading: str, items: Sequence[str], most: int | None = None) -> list[str]:

@@ -18,6 +18,8 @@ from autograder.judge.wire import TOO_LARGE, Odd
 
 HINTS = {
     "not_started": "",
+    "stub_left_in": "The stub's `raise NotImplementedError` still runs. Take it out; and if the "
+    "function is defined twice, keep only your own, since the last one counts.",
     "missing_function": "The function is missing or has another name. Keep the stub's name.",
     "syntax_error": "Python can't read that line, or the one before it.",
     "endless_loop": "A loop never meets its stopping test, or is far too slow to get there.",
@@ -26,7 +28,7 @@ HINTS = {
     "exits": "The code ends the program. Return a result or raise an exception instead.",
     "runaway_memory": "Something keeps growing, or an array is far larger than you meant.",
     "runaway_recursion": "The recursion goes deeper than Python allows. A loop has no such limit.",
-    "forbidden_import": "That package isn't available in grading.",
+    "forbidden_import": "That package isn't available in grading. If it is yours, send its file.",
     "undefined_name": "A name is used before it has a value. Check its spelling and its import.",
     "returns_nothing": "The function ends without a return statement.",
     "wrong_result_count": "The function doesn't return the tuple that its docstring lists.",

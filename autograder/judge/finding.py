@@ -16,6 +16,7 @@ from autograder.judge.source import (
     Cell,
     Program,
     defined_by,
+    is_stub,
     module_name,
     packages_in,
     statements,
@@ -77,18 +78,12 @@ class Candidate:
 
 def _gist(statement: ast.stmt) -> str:
     """A definition without its layout and comments; empty for a stub."""
-    if isinstance(statement, ast.FunctionDef) and all(map(_is_filler, statement.body)):
+    if is_stub(statement):
         return ""
     try:
         return ast.dump(statement)
     except (RecursionError, ValueError):
         return str(id(statement))
-
-
-def _is_filler(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Pass | ast.Raise) or (
-        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    )
 
 
 def find_program(
@@ -116,9 +111,11 @@ def find_program(
         if problems and not any(candidate.written for candidate in candidates):
             raise NeedsHuman(" ".join(problems))
         if not candidates:
-            sent = ", ".join(sorted(files)[:8]) or "nothing"
+            empty = {name for name, source in sources.items() if not source.text.strip()}
+            sent = [name + " (empty)" * (name in empty) for name in sorted(files)[:8]]
             raise NeedsHuman(
-                f"No file defines {' or '.join(suite.functions[:4])}. What was sent: {sent}. "
+                f"No file defines {suite.functions[0]} or any other graded function. "
+                f"What was sent: {', '.join(sent) or 'nothing'}. "
                 f"The work should be in {suite.module}.py or {suite.module}.ipynb."
             )
         # A file of the expected name may only gather the functions from the student's modules.

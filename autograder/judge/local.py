@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,6 +40,7 @@ class Checked:
     ) -> None:
         from autograder.judge.runner import judge
 
+        question = next((t.question for t in suite.tasks if t.function == question), question)
         if question and question not in suite.questions:
             if question in suite.withheld:
                 raise InputError(f"{question} has no local check. Staff grade all of it.")
@@ -150,5 +151,6 @@ def main(folder: Path, arguments: list[str]) -> int:
     except (InputError, NeedsHuman, GraderFault) as problem:
         print(f"Could not check: {problem}", file=sys.stderr)
         return 2
-    print(checked)
+    with suppress(BrokenPipeError):  # As after `| head`.
+        print(checked, flush=True)
     return 0 if checked.passed else 1

@@ -154,18 +154,33 @@ def defined_by(statement: ast.stmt) -> list[str]:
     return []
 
 
+def is_stub(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.FunctionDef) and all(
+        isinstance(line, ast.Pass | ast.Raise)
+        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        for line in statement.body
+    )
+
+
+def _traced(program: Program) -> Iterator[ast.stmt]:
+    """The statements that parse, the main module's last."""
+    for cells in reversed(program.modules.values()):
+        for cell in cells:
+            yield from (each for each in statements(cell) if not isinstance(each, Broken))
+
+
+def has_work_on(program: Program, function: str) -> bool:
+    """Whether any definition of `function` is more than a stub."""
+    return len(program.text) > MAX_TRACED or any(
+        function in defined_by(each) and not is_stub(each) for each in _traced(program)
+    )
+
+
 def names_used(program: Program, function: str) -> set[str]:
     """The names that `function` mentions, itself or through the program's other definitions."""
     if len(program.text) > MAX_TRACED:
         return set(re.findall(r"\w+", program.text))
-    definitions = {
-        name: statement
-        for cells in reversed(program.modules.values())
-        for cell in cells
-        for statement in statements(cell)
-        if not isinstance(statement, Broken)
-        for name in defined_by(statement)
-    }
+    definitions = {name: each for each in _traced(program) for name in defined_by(each)}
     used, unread = set(), [function]
     while unread:
         if definition := definitions.pop(unread.pop(), None):

@@ -31,7 +31,8 @@ class Block:
 
 
 def handout(course: Course, suite: Suite) -> list[Block]:
-    frame = _read(course, "assignment/handout.md", PLAIN_FRAME).replace(POINTS, _points(suite))
+    points = _points(suite) + (f"\n\n{course.config.late}" if course.config.late else "")
+    frame = _read(course, "assignment/handout.md", PLAIN_FRAME).replace(POINTS, points)
     before, _, after = frame.partition(QUESTIONS)
     blocks = [Block("text", f"# {suite.title}"), *_blocks(before)]
     for question in suite.questions:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from autograder.authoring.course import Course
 from autograder.authoring.public import checks_of
 from autograder.judge.local import SUITE_FILE
-from autograder.judge.source import Cell, statements
+from autograder.judge.source import Cell, is_stub, statements
 from autograder.judge.suite import Suite
 
 TELLING_LENGTH = 24  # A shorter line of code could be anyone's.
@@ -50,7 +50,7 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
         own = _functions(text) if ".py" in name or ".ipynb" in name else []
         copied = {shapes.get(_shape(function), "") for function in own}
         graded = set(suite.functions) - checks.get(name, set())
-        copied |= {f.name for f in own if f.name in graded and not _is_stub(f)}
+        copied |= {f.name for f in own if f.name in graded and not is_stub(f)}
         squeezed = _squeeze(text)
         for solver, telling in lines:
             if len(telling) > 1 and sum(line in squeezed for line in telling) > len(telling) / 2:
@@ -73,10 +73,6 @@ def _functions(source: str) -> list[ast.FunctionDef]:
 def _body(function: ast.FunctionDef) -> str:
     body = function.body[1:] if ast.get_docstring(function) else function.body
     return "\n".join(map(ast.unparse, body))
-
-
-def _is_stub(function: ast.FunctionDef) -> bool:
-    return _body(function) == "raise NotImplementedError"
 
 
 def _shape(function: ast.FunctionDef) -> str:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.audit import Audit, audit
-from autograder.authoring.course import SEED_FILE, Course
+from autograder.authoring.course import SEED_FILE, SHARED, Course
 from autograder.authoring.freeze import frozen
 from autograder.judge.errors import InputError
+from autograder.judge.source import Broken, Cell, defined_by, is_stub, statements
 from autograder.judge.suite import Suite
 from autograder.publish.handout import handout
 from autograder.publish.leaks import leaks
@@ -30,6 +31,7 @@ def publish(course: Course, out: Path) -> Release:
     """Writes nothing if the audit finds a problem."""
     if out.resolve().is_relative_to(course.root / "assignment"):
         raise InputError("All of assignment/ goes to students. Choose another folder for --out.")
+    _refuse_work_in_the_stubs(course)
     suite = frozen(course)
     release = Release(suite, audit(course, suite), out)
     if not release.audit.problems:
@@ -39,6 +41,17 @@ def publish(course: Course, out: Path) -> Release:
             (partial := out / f".{name}.partial").write_bytes(content)
             partial.replace(out / name)
     return release
+
+
+def _refuse_work_in_the_stubs(course: Course) -> None:
+    """The stubs are made again from the reference, so code added to the copy would reach nobody."""
+    if (copy := course.root / (name := f"assignment/{course.config.module}.py")).exists():
+        for node in statements(Cell(name, copy.read_text("utf-8-sig", "replace"))):
+            if isinstance(node, Broken) or (defined_by(node) and not is_stub(node)):
+                raise InputError(
+                    f"{name}, line {node.lineno}: students wouldn't get this, since their stubs "
+                    f"are made from {course.reference}. Move starter code to {SHARED}/."
+                )
 
 
 def build(course: Course, suite: Suite) -> dict[str, bytes]:

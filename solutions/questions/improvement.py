@@ -22,7 +22,7 @@ from solutions.questions._symptoms import add_edge_symptoms
 
 Array = np.ndarray
 # At a discount of 0.999, a trickle for ever is worth just more than the lump sum.
-TRICKLE = deterministic([[99.88, 0], [0.1, -1], [0, -1]], [[2, 1], [1, 1], [2, 2]])
+TRICKLE = deterministic([[99.88, 0.0], [0.1, -1.0], [0.0, -1.0]], [[2, 1], [1, 1], [2, 2]])
 ALWAYS_RIGHT = np.zeros(7, dtype=int)
 
 

@@ -14,6 +14,7 @@ from autograder.authoring import (
     LastOf,
     Not,
     Question,
+    Raises,
     Rng,
     Steps,
 )
@@ -245,6 +246,13 @@ def given_policy(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspe
     """It fails only when it is given a starting policy. An array has no single truth value, so
     test it with `is None`, and work on a copy of it."""
     return any_failure(policy is not None)
+
+
+@question.symptom
+def unusable_start(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
+    """An index fails only when it makes its own starting policy. That should be S integers, and
+    np.zeros makes floats unless it is given a dtype."""
+    return {"result": Raises("IndexError")} if policy is None else None
 
 
 @question.symptom

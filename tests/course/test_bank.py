@@ -1,7 +1,6 @@
 """The question bank: its lecture figures, its reference against other methods, and its checks."""
 
 import math
-from dataclasses import replace
 from itertools import islice, pairwise, product
 from random import Random
 
@@ -314,13 +313,8 @@ def test_successors_agree_with_a_solve_once_the_ends_are_out(seed):
     assert planning.evaluate_world(world, policy) == pytest.approx(V)
 
 
-def frozen_alone(course, question):
-    config = course.config.model_copy(update={"questions": {question: 10.0}})
-    return freeze(replace(course, config=config))
-
-
 def test_a_right_sampler_fails_less_than_once_in_a_billion(course):
-    tasks = frozen_alone(course, "monte_carlo").tasks
+    tasks = freeze(course.with_only("monte_carlo")).tasks
     cases = [case for task in tasks for row in task.rows for case in row.cases]
     matchers = [matcher for case in cases for matcher in case.expected.values()]
     statistical = sum(isinstance(matcher, Between | Satisfies) for matcher in matchers)
@@ -393,7 +387,7 @@ def test_rounding_dust_in_a_probability_counts_as_zero():
 
 
 def test_checks_that_plan_stay_with_staff(course):
-    public = public_part(frozen_alone(course, "counterexamples"))
+    public = public_part(freeze(course.with_only("counterexamples")))
     assert [task.function for task in public.tasks] == ["unsettled_chain", "diverging_process"]
     assert list(public.staff) == ["solutions/checks/limits.py"]
 

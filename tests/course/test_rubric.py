@@ -29,6 +29,7 @@ def value_iteration(R, P, gamma, tol=1e-9, max_sweeps=None):
         residuals.append(abs(V - old).max())
     return V, look_ahead(R, P, gamma, V).argmax(axis=1), residuals
 """
+STUB_AGAIN = "def value_iteration(*_): raise NotImplementedError"
 SLIPS = {
     "in_place_sweep",
     "changed_argument",
@@ -139,6 +140,9 @@ def test_an_exception_shows_its_type_its_message_and_the_students_line(grade, ri
             "iteration_cap",
         ),
         ("residuals[-1] <= tol", "residuals[-1] <= tol or len(residuals) > 2e4", "iteration_cap"),
+        ("R.shape[0], dtype=int", "R.shape[0]", "unusable_start"),
+        ("    history = []\n", "    raise NotImplementedError\n", "stub_left_in"),
+        ("policy = improved", "policy = improved\n" + STUB_AGAIN, "stub_left_in"),
         ("return np.inf", "return infinity", "undefined_name"),
         ("    history = []\n", "    history = []\n    R += 0\n    P[:] = P[:] * 1.0\n", None),
     ],

@@ -46,6 +46,10 @@ def set_only(folder, *questions):
         ("    action_indices: 3", "    rover_values: 3", "rover_values is given twice"),
         ("  policy_evaluation:", "  policy_evalution:", "Did you mean policy_evaluation?"),
         ("    rover_values", "\trover_values", "Indent with spaces"),
+        ("title: Planning", 'title: "Planning', "put quotes round"),
+        ("  policy_iteration:", "policy_iteration:", "If it is a question, indent it."),
+        ("title: Planning", "title: Homework #3", "title ends at the #"),
+        ("rover_values: 2", "rover_values: [2]", "rover_values is a list"),
         ("module: planning", "module: planning.py", "without .py"),
         ("module: planning", "module: plans", "solutions/plans.py, which doesn't exist"),
     ],
@@ -67,6 +71,7 @@ def test_a_row_without_points_is_not_dropped_in_silence(course_copy):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_yaml_as_people_save_it(course, tmp_path, encoding):
     text = (course.root / "homework.yaml").read_text().replace("title: Planning", "Title:\xa0Début")
+    text = edited(text, "rover_values: 2", "rover_values:2")
     (tmp_path / "homework.yaml").write_bytes(
         f"\n---\n{text}".replace("\n", "\r\n").encode(encoding)
     )
@@ -80,6 +85,8 @@ def test_a_due_time_is_read_in_its_zone_and_changes_no_suite(course_copy, suite)
     course = find_course(course_copy)
     assert course.config.late.due == datetime(2031, 3, 5, 4, 59, tzinfo=UTC)
     assert course.hash == suite.hash
+    stated = "Due 2031-03-04 23:59 EST. Each started day after that costs 10% of the score."
+    assert any(stated in block.text for block in handout(course, suite))
 
 
 @pytest.mark.parametrize("due", ["2031-03-04", "03/04/2031 23:59", "2031-03-04 11:59 PM"])
@@ -95,7 +102,29 @@ def test_one_number_is_shared_among_a_questions_rows(course_copy):
     set_only(course_copy, "stopping_threshold")
     suite = freeze(find_course(course_copy))
     assert suite.max_score == 10
-    assert {row.points for row in suite.tasks[0].rows} == {1.65, 1.67}
+    assert {row.points for row in suite.tasks[0].rows} == {1.66, 1.67}
+
+
+def test_a_tiny_total_still_gives_every_row_some_points(course_copy):
+    set_only(course_copy, "stopping_threshold")
+    change(course_copy, "homework.yaml", ": 10", ": 0.04")
+    suite = freeze(find_course(course_copy))
+    assert suite.max_score == 0.04
+    assert [row.points > 0 for row in suite.tasks[0].rows] == [True] * 6
+
+
+def test_code_added_to_the_copy_of_the_stubs_is_not_dropped_in_silence(course_copy, run):
+    line = change(course_copy, "assignment/planning.py", "def policy_ev", "X = 1\ndef policy_ev")
+    output = run("-m", "autograder", "publish", "--out", "dist", cwd=course_copy, status=2)
+    assert f"assignment/planning.py, line {line}: students wouldn't get this" in output
+
+
+def test_one_question_is_audited_alone_and_a_new_seed_is_announced(course_copy, run):
+    (course_copy / SEED_FILE).unlink()
+    output = run("-m", "autograder", "audit", "--question", "finite_horizon", cwd=course_copy)
+    assert "Drawing new hidden cases" in output
+    assert "backward_induction" in output
+    assert "value_iteration" not in output
 
 
 @pytest.mark.parametrize(

@@ -164,6 +164,7 @@ def test_a_course_with_every_question_gives_the_reference_full_marks(course, run
 
     zipfile.ZipFile(tmp_path / "student.zip").extractall(folder := tmp_path / "hw")
     assert "Public rows: 0/" in run("check.py", cwd=folder, status=1)
+    assert "finite_horizon" in run("check.py", "backward_induction", cwd=folder, status=1)
     file.replace(folder / "planning.py")
     run("check.py", cwd=folder)
 

@@ -58,7 +58,7 @@ class Gate:
 
     def __init__(self, shared: Sequence[str]) -> None:
         self.allowed = {"numpy", "__main__", *shared, *sys.stdlib_module_names}
-        self.listed = ", ".join(["the standard library", "NumPy", *shared])
+        self.listed = ", ".join([*shared, "NumPy or the standard library"])
         for name in [name for name in sys.modules if not self.admits(name)]:
             del sys.modules[name]
 
@@ -67,7 +67,7 @@ class Gate:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
         if not self.admits(name):
-            message = f"can't import {name}: only {self.listed} and your own files are available"
+            message = f"can't import {name}: it isn't among your files, or in {self.listed}"
             raise ModuleNotFoundError(message, name=name)
 
 
