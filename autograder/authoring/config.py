@@ -101,7 +101,7 @@ def load_config(path: Path) -> Config:
     try:
         text = str(from_bytes(path.read_bytes()).best() or "")
         text = text.replace("\N{NO-BREAK SPACE}", " ")
-        text = re.sub(r"(?m)^( *\w+:)(?=\w)", r"\1 ", text)  # To YAML, `key:5` is just a word.
+        text = re.sub(r"(?m)^( *[a-zA-Z]\w*:)(?=\w)", r"\1 ", text)  # To YAML, `a:5` is one word.
         root = yaml.compose(text, yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{FILE} should be lines of `key: value`, starting with `title:`.")
@@ -125,7 +125,7 @@ def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
     """Scalars stay text, for Pydantic to read: YAML alone takes `010` for 8 and `no` for false."""
     if isinstance(node, yaml.ScalarNode):
         after = (node.end_mark.buffer or "")[node.end_mark.pointer :]
-        if place == ("title",) and not node.style and re.match(r" #\S", after):
+        if place == ("title",) and not node.style and re.match(r" +#(\S| \d)", after):
             raise InputError(_located(lines, place, "ends at the #. Put quotes round all of it"))
         return None if node.tag.endswith(":null") else node.value
     if isinstance(node, yaml.SequenceNode):

@@ -1,55 +1,93 @@
-"""What the last run into an output folder knew, so that the next can't lose or misapply it."""
+"""What earlier runs into an output folder knew, so that the next can't lose or misapply it."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
+
+from pydantic import TypeAdapter
 
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.outputs import GRADES, RESULTS
 from autograder.classroom.results import Student
 from autograder.classroom.roster import Entry
 
+NOTHING, UNREADABLE = "nothing", "unreadable"
+RENEW = "Change or empty it; or, if it still holds, write anything new in that row's `note`."
+
 
 @dataclass(slots=True)
 class Record:
-    work: str = ""  # The submission's hash.
-    time: str | None = None  # The LMS's, for that work.
+    work: str = NOTHING  # Or the submission's hash.
+    time: datetime | None = None  # These two are the LMS's, for that work.
+    marked_late: bool | None = None
     scored: bool = False
-    adjustment: str = ""  # Their row of the adjustments.
-    adjusted_work: str = ""  # The work that they had sent when that row was first applied.
+    adjusted: bool = False
+    # Each score or time ever given for them, with the work and the maximum that it was for.
+    rulings: dict[str, tuple[str, float]] = field(default_factory=dict)
 
 
-class EarlierRun:
+@dataclass(slots=True)
+class State:
+    title: str = ""
+    records: dict[str, Record] = field(default_factory=dict)
+
+
+STATE = TypeAdapter(State)
+
+
+class EarlierRuns:
     def __init__(self, folder: OutputFolder) -> None:
-        self._folder, self._path = folder, folder.state / "students.json"
-        self._records: dict[str, Record] = {}
-        with suppress(FileNotFoundError):
-            saved = json.loads(self._path.read_bytes())
-            self._records = {id: Record(*fields) for id, fields in saved.items()}
+        self._folder = folder
+        self._state = folder.recall("students.json", STATE.validate_python) or State()
+        self.title = self._state.title
 
     def _of(self, entry: Entry) -> Record:
-        return self._records.get(entry.id) or Record()
+        return self._state.records.setdefault(entry.id, Record())
 
-    def restore_time(self, entry: Entry, work: str) -> None:
+    def restore_time(self, entry: Entry, submission_hash: str) -> None:
         """Moodle's times are only in its worksheet, which a second run may be given without."""
-        record = self._of(entry)
-        if record.time and record.work == work and not entry.attempt.time:
-            entry.attempt.time = datetime.fromisoformat(record.time)
+        record, attempt = self._of(entry), entry.attempt
+        if record.work == submission_hash and not attempt.time and attempt.marked_late is None:
+            attempt.time, attempt.marked_late = record.time, record.marked_late
 
-    def adjusted_other_work(self, entry: Entry, work: str) -> bool:
-        """Whether the student has sent new work since their row was last edited."""
-        record = self._of(entry)
-        return record.adjustment == _row(entry) and record.adjusted_work != work
+    def outdated_adjustment(self, entry: Entry, submission_hash: str, maximum: float) -> str | None:
+        """Why their row's score or time can't be trusted any more, if it can't."""
+        row, record = entry.adjustment, self._of(entry.sender or entry)
+        if row.score is None and not row.submitted:
+            return None
+        work = _work(entry, submission_hash)
+        # A new ruling is about what the last run showed. But nobody times what wasn't sent.
+        seen = self.title and (row.score is not None or record.work != NOTHING)
+        # To the minute, since a spreadsheet may drop the seconds.
+        ruling = f"{row.score} {row.submitted and row.submitted.replace(second=0)} {row.note}"
+        given_for = record.rulings.setdefault(ruling, (record.work if seen else work, maximum))
+        if given_for[0] != work:
+            problem = "the `score` or `submitted` there was given for other work than this"
+        elif row.score and given_for[1] != maximum:
+            problem = f"the `score` there was given out of {given_for[1]:g}, not {maximum:g}"
+        else:
+            return None
+        return f"{row.where}: {problem}. {RENEW}"
+
+    def outdated_worksheet(self, entry: Entry, submission_hash: str) -> bool:
+        """Whether Moodle's worksheet gives this work the time that it gave to other work."""
+        sender = entry.sender or entry
+        if not (sender.attempt.time and sender.people and sender.people[0].submitted):
+            return False
+        rulings, work = self._of(sender).rulings, _work(entry, submission_hash)
+        return rulings.setdefault(f"worksheet {sender.attempt.time}", (work, 0))[0] != work
 
     def absent(self, roster: Sequence[Entry]) -> list[str]:
-        present = {entry.id for entry in roster}
-        return [id for id, record in self._records.items() if record.scored and id not in present]
+        """Those whose work the last run scored, and who have none in this one."""
+        sent = {entry.id for entry in roster if entry.submission.attempts}
+        scored = (id for id, r in self._state.records.items() if r.scored and r.work != NOTHING)
+        return [id for id in scored if id not in sent]
 
     def no_longer_adjusted(self, roster: Sequence[Entry]) -> list[str]:
-        return [entry.id for entry in roster if self._of(entry).adjustment and not _row(entry)]
+        adjusted = {entry.id for entry in roster if entry.adjustment.where}
+        return [id for id, r in self._state.records.items() if r.adjusted and id not in adjusted]
 
     def keep_grades(self) -> Path:
         """Copies the last run's grades to where no run will replace them."""
@@ -60,19 +98,17 @@ class EarlierRun:
                 self._folder.replace(copy / name, (self._folder.path / name).read_bytes())
         return copy
 
-    def succeed(self, roster: Sequence[Entry], students: Sequence[Student]) -> None:
-        records = {id: replace(record, scored=False) for id, record in self._records.items()}
+    def add(self, title: str, roster: Sequence[Entry], students: Sequence[Student]) -> None:
+        for record in self._state.records.values():
+            record.scored = record.adjusted = False
         for entry, student in zip(roster, students, strict=True):
-            before, row, work = self._of(entry), _row(entry), student.submission_hash
-            time = entry.attempt.time.isoformat() if entry.attempt.time else None
-            adjusted_work = before.adjusted_work if before.adjustment == row else work
-            records[entry.id] = Record(work, time, student.score is not None, row, adjusted_work)
-        saved = {id: astuple(record) for id, record in records.items()}
-        self._folder.replace(self._path, json.dumps(saved).encode())
+            record = self._of(entry)
+            record.work = _work(entry, student.submission_hash)
+            record.time, record.marked_late = entry.attempt.time, entry.attempt.marked_late
+            record.scored, record.adjusted = student.score is not None, bool(entry.adjustment.where)
+        self._state.title = title
+        self._folder.remember("students.json", asdict(self._state))
 
 
-def _row(entry: Entry) -> str:
-    """The row's values, which stay the same when a spreadsheet saves it in another dialect."""
-    if not entry.adjustment.where:
-        return ""
-    return "\t".join(map(str, astuple(replace(entry.adjustment, id="", where=""))))
+def _work(entry: Entry, submission_hash: str) -> str:
+    return submission_hash or (UNREADABLE if entry.submission.attempts else NOTHING)

@@ -3,11 +3,15 @@
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
+from typing import Any, TypeVar
 
 from autograder.judge.errors import InputError
+
+Saved = TypeVar("Saved")
 
 
 class OutputFolder:
@@ -80,24 +84,35 @@ class OutputFolder:
             partial.unlink(missing_ok=True)
             raise
 
+    def remember(self, name: str, value: object) -> None:
+        self.replace(self.state / name, json.dumps(value, default=str).encode())
+
+    def recall(self, name: str, read: Callable[[Any], Saved]) -> Saved | None:
+        try:
+            return read(json.loads((self.state / name).read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (ValueError, LookupError, TypeError):
+            raise InputError(
+                f"{self.state / name} is damaged. Delete it, and run again with --adjustments if "
+                "you have any. Check that each `score` there is for the student's latest work."
+            ) from None
+
     def remember_adjustments(self, path: Path, title: str) -> None:
         if path != self._adjustments_copy:
             self.replace(self._adjustments_copy, path.read_bytes())
-            origin = json.dumps({"path": str(path.resolve()), "title": title})
-            self.replace(self.state / "adjustments.json", origin.encode())
+            self.remember("adjustments.json", {"path": path.resolve(), "title": title})
 
     def remembered_adjustments(self, title: str) -> Path | None:
         """The file that was last passed, as it is now; or our copy, if it is gone."""
-        try:
-            origin = json.loads((self.state / "adjustments.json").read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
+        if not (origin := self.recall("adjustments.json", itemgetter("path", "title"))):
             return None
-        if origin["title"] != title:
+        path, theirs = Path(origin[0]), origin[1]
+        if theirs != title:
             raise InputError(
-                f"{self.path} holds the adjustments of {origin['title']!r}. Choose another --out, "
+                f"{self.path} holds the adjustments of {theirs!r}. Choose another --out, "
                 "or pass --adjustments if they apply to this homework too."
             )
-        path = Path(origin["path"])
         return path if path.is_file() else self._adjustments_copy
 
     @property

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from autograder.classroom import outputs
 from autograder.classroom.adjustments import read_adjustments
 from autograder.classroom.batch import Batch, Progress
-from autograder.classroom.earlier import EarlierRun
+from autograder.classroom.earlier import EarlierRuns
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.gradebook import Gradebook, read_gradebook
 from autograder.classroom.journal import Journal
@@ -43,7 +43,7 @@ def grade_class(
         raise InputError("--column names a column of the gradebook. Pass --gradebook too.")
     with _mendable(out):
         folder = OutputFolder(out)
-        hidden = folder.hidden_from(path)
+        hidden, earlier = folder.hidden_from(path), EarlierRuns(folder)
         remembered = None if adjustments else folder.remembered_adjustments(suite.title)
     adjustments = adjustments or remembered
     changes = read_adjustments(adjustments, suite.max_score) if adjustments else []
@@ -66,7 +66,6 @@ def grade_class(
             for key, graded in results:
                 batch.record(key, graded)
 
-    earlier = EarlierRun(folder)
     students = [
         final_result(entry, *batch.outcome(entry), suite.max_score, late, earlier)
         for entry in roster
@@ -74,8 +73,9 @@ def grade_class(
     summary = Summary(download.format.name, out, students, batch.reused, [*written, "feedback/"])
     summary.absent, summary.unadjusted = earlier.absent(roster), earlier.no_longer_adjusted(roster)
     with _mendable(out):
-        if summary.absent or summary.unadjusted:
-            summary.notices.append(f"Kept the last run's grades in {earlier.keep_grades()}")
+        if summary.absent or summary.unadjusted or earlier.title not in ("", suite.title):
+            kept = earlier.keep_grades()
+            summary.notices.append(f"Kept the last run's grades, for {earlier.title!r}, in {kept}")
         for name, content in outputs.class_files(
             suite, roster, students, download.format.takes_zip
         ):
@@ -84,7 +84,7 @@ def grade_class(
             summary.gradebook = _fill(book, roster, students, folder)
         if outputs.GRADEBOOK in folder.remove_stale():
             summary.notices.append("Removed the old gradebook.csv. Pass --gradebook for a new one.")
-        earlier.succeed(roster, students)
+        earlier.add(suite.title, roster, students)
         if not summary.absent:  # Or they would be graded again when the whole class comes back.
             batch.journal.keep_only(batch.results)
     if remembered:

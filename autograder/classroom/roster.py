@@ -23,6 +23,7 @@ class Entry:
     submission: Submission
     adjustment: Adjustment = field(default_factory=Adjustment)
     match: Match = field(default_factory=Match)
+    sender: "Entry | None" = None  # For a group's member: the one who sent the work.
 
     @property
     def id(self) -> str:
@@ -106,9 +107,9 @@ class _Roster:
             entry = self.entries[id]
             entry.match = match
             owners |= dict.fromkeys(entry.people, id)
+        for entry in self.entries.values():
             if self.lms is moodle.FORMAT and directory.lms == self.lms.name:
                 _complete_from_worksheet(entry)
-        for entry in self.entries.values():
             if not entry.submission.attempts and (person := self.pins.get(entry.id)):
                 if (owner := owners.setdefault(person, entry.id)) != entry.id:
                     raise _error(entry.adjustment, f"{person} has the id {owner} here. Use that.")
@@ -138,6 +139,7 @@ class _Roster:
             raise _error(
                 member.adjustment, "`same_as` must be the id of the one who sent the work."
             )
+        member.sender = group
         # The LMS would hand a second page in the sender's place to the sender.
         attempts = [replace(each, feedback_path="") for each in group.submission.attempts]
         note = f"Graded on the work submitted under {group.submission.name or group.id}."
@@ -187,7 +189,7 @@ def _complete_from_worksheet(entry: Entry) -> None:
     attempt = entry.attempt
     if entry.match.by == "group" or not entry.people:
         attempt.feedback_path = ""  # Moodle would give it to the participant with that number.
-    if entry.people:
-        attempt.marked_late = entry.people[0].marked_late or None
+    if people := (entry.sender or entry).people:
+        attempt.marked_late = people[0].marked_late or None
         with suppress(ValueError):
-            attempt.time = parse_time(entry.people[0].submitted)
+            attempt.time = parse_time(people[0].submitted)

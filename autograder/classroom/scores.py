@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from autograder.classroom.earlier import EarlierRun
+from autograder.classroom.earlier import EarlierRuns
 from autograder.classroom.late import penalty
 from autograder.classroom.results import Graded, Student
 from autograder.classroom.roster import Entry
@@ -12,9 +12,9 @@ from autograder.judge.verdicts import total
 if TYPE_CHECKING:
     from autograder.authoring.config import Late
 
-OUTDATED = (
-    "the `score` or `submitted` there was given for other work than they have now sent. "
-    "Change or empty it; or, if it still holds, write anything new in that row's `note`."
+OLD_WORKSHEET = (
+    "Their work has changed, but its time in the worksheet has not. Export the worksheet again, "
+    "or give `submitted` in the adjustments."
 )
 
 
@@ -24,7 +24,7 @@ def final_result(
     submission_hash: str,
     max_score: float,
     late: "Late | None",
-    earlier: EarlierRun,
+    earlier: EarlierRuns,
 ) -> Student:
     adjustment = entry.adjustment
     earlier.restore_time(entry, submission_hash)
@@ -44,17 +44,19 @@ def final_result(
         code=graded.code,
         submitted=entry.submitted.isoformat() if entry.submitted else None,
     )
-    about_the_work = adjustment.score is not None or adjustment.submitted
-    if about_the_work and earlier.adjusted_other_work(entry, submission_hash):
+    old_worksheet = earlier.outdated_worksheet(entry, submission_hash)
+    if reason := earlier.outdated_adjustment(entry, submission_hash, max_score):
         student.comment = ""
-        _hold(student, f"{adjustment.where}: {OUTDATED}")
+        _hold(student, reason)
     elif adjustment.score is not None:
         student.status, student.reason = "graded", ""
         student.score, student.overridden = adjustment.score, True
         student.notes.append("The course staff set this score.")
     elif student.raw_score is not None:
         student.score = student.raw_score
-        if late:
+        if late and old_worksheet and not adjustment.submitted and adjustment.extension != "waive":
+            _hold(student, OLD_WORKSHEET)
+        elif late:
             _apply_late_policy(student, student.raw_score, entry, late)
     if entry.match.doubt:
         _hold(student, entry.match.doubt)

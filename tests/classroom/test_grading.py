@@ -130,34 +130,6 @@ def test_adjustments_choose_a_file_and_survive_a_regrade(tmp_path, work, out, su
     assert scores(grade_class(work, out, suite, adjustments=save(sheet, "id\n")))["ada"] == 0
 
 
-@pytest.mark.parametrize("row", ["ada,0,,", "ada,,2031-03-04 09:00,"])
-def test_a_score_or_a_time_is_not_carried_over_to_new_work(tmp_path, work, out, suite, row):
-    sheet = save(tmp_path / "a.csv", f"id,score,submitted,note\n{row}\n")
-    assert scores(grade_class(work, out, suite, adjustments=sheet)) == {"ada": 0}
-    save(work / "ada.py", RIGHT)
-    save(sheet, sheet.read_text().replace(",", ";"))  # Saved again, but not changed.
-    for _ in range(2):
-        ada = student(grade_class(work, out, suite), "ada")
-        assert (ada.status, ada.score, ada.raw_score) == ("needs_human", None, 100)
-        assert "line 2: the `score` or `submitted` there was given for other work" in ada.reason
-    save(sheet, f"id,score,submitted,note\n{row}still holds\n")
-    assert scores(grade_class(work, out, suite)) == {"ada": 0 if row == "ada,0,," else 100}
-
-
-def test_a_partial_download_or_other_adjustments_lose_no_grade(tmp_path, work, out, suite):
-    grade_class(work, out, suite, adjustments=save(tmp_path / "a.csv", "id,score\nada,40\n"))
-    late_work, none = save(tmp_path / "late", {"bo.py": RIGHT}), save(tmp_path / "b.csv", "id\n")
-    text = describe(grade_class(late_work, out, suite, adjustments=none))
-    assert "each run needs the whole class (1):\n  ada" in text
-    (kept,) = (out / "earlier").iterdir()
-    assert grades(kept)["ada"]["score"] == "40"
-
-    summary = grade_class(save(work, {"bo.py": RIGHT}), out, suite)
-    assert summary.reused == 2
-    assert "each run needs all of the adjustments (1):\n  ada" in describe(summary)
-    assert "last run's grades" not in describe(grade_class(work, out, suite))
-
-
 def test_a_forgotten_helper_file_is_pointed_out(work, out, suite):
     forgetful = b"from helpers import _q_values\n" + RIGHT.replace(b"def _q_values", b"def other")
     save(work, {"bo.py": forgetful, "cy.py": b"import matplotlib\n" + RIGHT})

@@ -103,7 +103,7 @@ def worksheet_row(id, name, day=4, group="", grade=""):
     return f"Participant {id},{name},{id}@example.edu,Submitted,{group},{grade},50.00,{when},-,Hi"
 
 
-def test_moodle(run, tmp_path, suite):
+def test_moodle(run):
     files = {
         "Zoë ONeil_31_assignsubmission_file/planning.py": RIGHT,
         "Zoë ONeil_31_assignsubmission_onlinetext/onlinetext.html": b"Done",
@@ -131,8 +131,6 @@ def test_moodle(run, tmp_path, suite):
         f"{name}_assignsubmission_file/feedback.html"
         for name in ("Sam Lee_32", "Sam Lee_33", "Zoë ONeil_31")
     ]
-    again = grade_class(tmp_path / "download.zip", summary.out, suite, late=late_policy())
-    assert student(again, "33").late_percent == 10  # The worksheet's times are remembered.
 
 
 def test_a_moodle_draft_is_pointed_out(run):
