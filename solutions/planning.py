@@ -265,7 +265,8 @@ def greedy_improvement(
     """Return the policy that is greedy, in every state, for the value of `policy`.
 
     Both are action indices, shape (S,). Make one improvement only. Where actions tie, any best
-    action will do. Every other action falls 0.001 or more short, and is not `np.isclose` to it.
+    action will do. In graded worlds every other action falls 0.001 or more short, and far enough
+    that `np.isclose` tells it from the best.
     """
     V = policy_evaluation(R, P, gamma, policy)
     greedy: np.ndarray = q_values(R, P, gamma, V).argmax(axis=1)
@@ -515,7 +516,8 @@ def changing_policy() -> tuple[np.ndarray, np.ndarray, float, int]:
     """Return (R, P, gamma, horizon), to refute "one policy is best however many steps are left".
 
     There must be a state in which no action is always best: each falls 0.01 or more short of the
-    best Q-value for some number of steps left, from 1 to `horizon`, that may be its own.
+    best Q-value for some number of steps left, from 1 to `horizon`. That number may differ from
+    action to action.
 
     Use at most 30 states and 30 actions, rewards from -100 to 100, gamma from 0 to 1, and a
     horizon from 1 to 2000.

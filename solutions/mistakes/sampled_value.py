@@ -45,3 +45,9 @@ def moves_misdrawn(R, P, gamma, policy, start, steps, episodes, seed):
 
 def chance_mishandled(R, P, gamma, policy, start, steps, episodes, seed):
     return _right(R, P, gamma, policy, start, steps, 1, seed)
+
+
+def mean_reward_paid(R, P, gamma, policy, start, steps, episodes, seed):
+    """Each step pays the policy's average reward. It should pay that of the action drawn."""
+    means = np.broadcast_to((policy * R).sum(axis=1, keepdims=True), R.shape)
+    return _right(means, P, gamma, policy, start, steps, episodes, seed)

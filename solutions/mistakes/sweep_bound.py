@@ -48,3 +48,8 @@ def at_least_one_sweep(r_max, gamma, epsilon):
 
 def logarithm_of_zero(r_max, gamma, epsilon):
     return max(math.ceil(_logarithm(r_max, gamma, epsilon)), 0)
+
+
+def reward_taken_for_value(r_max, gamma, epsilon):
+    """It says 0 whenever one reward is within epsilon. A value adds up many rewards."""
+    return 0 if r_max <= epsilon else _right(r_max, gamma, epsilon)

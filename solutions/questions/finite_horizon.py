@@ -61,7 +61,8 @@ def edge_cases(rng: Rng) -> Cases:
     yield Case(DETOUR, gamma=0.0, horizon=3)
     yield Case(FAR_REWARD, gamma=1.0, horizon=3)
     yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5, horizon=2)
-    yield Case(loops([[1, 2]]), gamma=0.5, horizon=60)
+    yield Case(loops([[1, 2]]), gamma=0.5, horizon=2)
+    yield Case(loops([[1, 2], [4, 3]]), gamma=0.5, horizon=60)
 
 
 @question.row(hidden=True, judges=["V"], weight=2)

@@ -47,6 +47,7 @@ def other_rewards(rng: Rng) -> Cases:
 def little_to_do(rng: Rng) -> Cases:
     """The sweep bound when zeros are close enough already, or the discount is 0."""
     yield Case(r_max=1.0, gamma=0.5, epsilon=10.0)
+    yield Case(r_max=1.0, gamma=0.9, epsilon=2.0)
     yield Case(r_max=0.0, gamma=0.5, epsilon=0.1)
     yield Case(r_max=1.0, gamma=0.0, epsilon=0.1)
     yield Case(r_max=1.0, gamma=0.0, epsilon=2.0)

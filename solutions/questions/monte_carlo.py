@@ -208,6 +208,7 @@ def sure_values(rng: Rng) -> Cases:
 def chance_values(rng: Rng) -> Cases:
     """One episode gives one of the possible returns, and many give nearly the expected one."""
     yield run(coin(0.75), np.ones((3, 1)), 0, 2, 1, gamma=0.5)
+    yield run(loops([[0, 8]]), np.array([[0.25, 0.75]]), 0, 1, 1, gamma=0.5)
     yield run(loops([[0, 8]]), np.array([[0.25, 0.75]]), 0, 1, 1000, gamma=0.5)
     yield run(coin(0.75), np.ones((3, 1)), 0, 2, 1000, gamma=0.5)
     yield run(WAIT, np.ones((2, 1)), 0, 6, 1000, gamma=1.0)
