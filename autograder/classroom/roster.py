@@ -103,13 +103,15 @@ class _Roster:
             _need_names(self.lms.name, directory)
         pins = {each.id: self.pins[each.id] for each in sent if each.id in self.pins}
         owners: dict[Person, str] = {}
-        for id, match in match_all(sent, self.lms, directory, pins).items():
+        matches = match_all(sent, self.lms, directory, pins)
+        for id, match in matches.items():
             entry = self.entries[id]
             entry.match = match
             owners |= dict.fromkeys(entry.people, id)
+        if self.lms is moodle.FORMAT and directory.lms == self.lms.name:
+            for id in matches:  # Once all are matched, since a member takes its sender's time.
+                _complete_from_worksheet(self.entries[id])
         for entry in self.entries.values():
-            if self.lms is moodle.FORMAT and directory.lms == self.lms.name:
-                _complete_from_worksheet(entry)
             if not entry.submission.attempts and (person := self.pins.get(entry.id)):
                 if (owner := owners.setdefault(person, entry.id)) != entry.id:
                     raise _error(entry.adjustment, f"{person} has the id {owner} here. Use that.")

@@ -16,8 +16,8 @@ class AwakeClock:
         self.last = self.total = time.monotonic()
 
     def __call__(self) -> float:
-        step = (now := time.monotonic()) - self.last
-        self.total += step if step < LONGEST_STEP else LONGEST_STEP
+        now = time.monotonic()
+        self.total += min(now - self.last, LONGEST_STEP)
         self.last = now
         return self.total
 

@@ -34,7 +34,6 @@ SCALARS = {type(None), bool, float, str}
 FLOATS = {float, np.float64}
 
 _to_json = json.JSONEncoder(check_circular=False).encode
-_from_json = json.JSONDecoder().raw_decode
 
 
 @dataclass(frozen=True)
@@ -98,8 +97,7 @@ class _Flattener:
     def array(self, value: np.ndarray) -> Any:
         kind, shape = value.dtype.kind, value.shape
         self.numbers += value.size
-        if len(shape) > 1:
-            self.items += _rows(shape)
+        self.items += _rows(shape)
         if self.numbers > MAX_NUMBERS or self.items > MAX_ITEMS or len(shape) > MAX_DEPTH:
             raise TooLarge
         self.blob += np.asarray(value, DTYPES[kind]).tobytes()
@@ -108,7 +106,7 @@ class _Flattener:
 
 def _rows(shape: Sequence[int]) -> int:
     """How many lists an array would make. A thin one makes far more than it has numbers."""
-    return sum(accumulate(shape[:-1], mul)) if all(shape) else 0
+    return sum(accumulate(shape[:-1], mul)) if len(shape) > 1 and all(shape) else 0
 
 
 def _crowded(text: bytes | bytearray) -> bool:
@@ -146,7 +144,7 @@ def take(buffer: bytearray) -> tuple[list[Any], int] | None:
     try:
         if _crowded(text):
             raise Garbled
-        parts, _ = _from_json(text.decode("ascii"))
+        parts = json.loads(text.decode("ascii"))
         if type(parts) is not list or not parts:
             raise Garbled
         return _Reader(blob).read(parts), 20 * text_size + blob_size
@@ -187,8 +185,7 @@ class _Reader:
                 raise Garbled
             count *= length
         self.numbers += count
-        if len(shape) > 1:
-            self.rows += _rows(shape)
+        self.rows += _rows(shape)
         if self.numbers > MAX_NUMBERS or self.rows > MAX_ITEMS:
             raise Garbled
         array = np.frombuffer(self.blob, dtype, count, self.used)

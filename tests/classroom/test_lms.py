@@ -133,6 +133,14 @@ def test_moodle(run):
     ]
 
 
+def test_a_moodle_student_with_no_row_still_gets_feedback(run):
+    files = {f"Sam Lee_{id}_assignsubmission_file/planning.py": STUB for id in (31, 32)}
+    summary, _ = run(
+        files, MOODLE_HEADER + worksheet_row(31, "Sam Lee"), "id,gradebook_id\n32,none"
+    )
+    assert "Sam Lee_32_assignsubmission_file/feedback.html" in returned(summary.out)
+
+
 def test_a_moodle_draft_is_pointed_out(run):
     row = worksheet_row(31, "Ada Quill").replace("Submitted", "Draft (not submitted)")
     summary, _ = run({"Ada Quill_31_assignsubmission_file/planning.py": RIGHT}, MOODLE_HEADER + row)

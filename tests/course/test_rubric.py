@@ -74,8 +74,9 @@ def test_there_are_100_points_and_about_half_are_public(suite):
     assert 45 <= public_part(suite).max_score <= 55
 
 
-def test_right_solutions_score_100_on_another_seed(course, suite):
-    other = freeze(replace(course, fixed_seed="another"))
+@pytest.mark.parametrize("seed", ["one", "two"])
+def test_right_solutions_score_100_on_other_seeds(course, suite, seed):
+    other = freeze(replace(course, fixed_seed=seed))
     assert other.tasks[0].rows[-1].cases[0].retry != suite.tasks[0].rows[-1].cases[0].retry
     assert public_part(other).dumps() == public_part(suite).dumps()
     with confined(other, []) as spawn:

@@ -135,7 +135,8 @@ def test_a_submission_that_hangs_everywhere_is_done_in_30_seconds(grading):
     result = grading.results()["ada"]
     after = os.times()
     # It never waits, so its CPU time is what it would take on an idle machine.
-    assert 10 < after.children_user - before.children_user < 30
+    user = after.children_user - before.children_user
+    assert 10 < user + after.children_system - before.children_system < 30
     assert (result["status"], result["score"]) == ("graded", 0)
     assert {row["mistake"] for row in result["rows"]} == {"endless_loop"}
 

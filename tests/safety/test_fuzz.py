@@ -123,6 +123,11 @@ def test_a_frame_is_read_or_refused(data):
     assert (message is None) == (buffer == data)
 
 
+def test_a_frame_with_text_after_its_message_is_refused():
+    with pytest.raises(wire.Garbled):
+        wire.take(bytearray(frame(b'["ready"] and more')))
+
+
 @st.composite
 def damaged(draw, text):
     data = bytearray(text.encode())
