@@ -124,8 +124,7 @@ def load_config(path: Path) -> Config:
 def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
     """Scalars stay text, for Pydantic to read: YAML alone takes `010` for 8 and `no` for false."""
     if isinstance(node, yaml.ScalarNode):
-        after = (node.end_mark.buffer or "")[node.end_mark.pointer :]
-        if place == ("title",) and not node.style and re.match(r" +#(\S| \d)", after):
+        if place == ("title",) and _cut_by_a_comment(node):
             raise InputError(_located(lines, place, "ends at the #. Put quotes round all of it"))
         return None if node.tag.endswith(":null") else node.value
     if isinstance(node, yaml.SequenceNode):
@@ -142,6 +141,12 @@ def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
             raise InputError(_located(lines, (*place, name), "is given twice. Keep one"))
         mapping[name] = _plain(value, (*place, name), lines)
     return mapping
+
+
+def _cut_by_a_comment(node: yaml.ScalarNode) -> bool:
+    """As `Homework #3` is."""
+    after = (node.end_mark.buffer or "")[node.end_mark.pointer :]
+    return not node.style and bool(re.match(r" +#(\S| \d)", after))
 
 
 def _complaints(error: ValidationError, lines: dict[Place, int]) -> Iterator[str]:

@@ -34,8 +34,8 @@ class Summary:
     strays: list[str] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)  # The late policy had nothing to go on.
     drafts: list[str] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)  # These two are beside the last run.
-    unadjusted: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)  # Scored in the last run, and gone now.
+    unadjusted: list[str] = field(default_factory=list)  # Adjusted in the last run, and not now.
     notices: list[str] = field(default_factory=list)
 
     @property

@@ -12,6 +12,7 @@ import numpy as np
 from autograder.judge.calls import Call
 from autograder.judge.matchers import Anything, Close, Raises
 from autograder.judge.session import TIMEOUTS
+from autograder.judge.source import Program, has_work_on
 from autograder.judge.suite import Task
 from autograder.judge.values import numbers_in
 from autograder.judge.wire import TOO_LARGE, Odd
@@ -85,8 +86,8 @@ class Fit:
 
 
 class Diagnosis:
-    def __init__(self, task: Task, calls: list[Call]) -> None:
-        self.task, self.calls = task, calls
+    def __init__(self, task: Task, calls: list[Call], program: Program) -> None:
+        self.task, self.calls, self.program = task, calls, program
         self.failed = [call for call in calls if call.first_wrong]
         self.mistake = self.known_mistake()
         self.symptom = next(self.symptoms(), None) if self.failed else None
@@ -97,7 +98,8 @@ class Diagnosis:
         by_accident = None
         if accident:
             if all(_is_stub(each) for each in self.calls):
-                return "not_started"
+                begun = has_work_on(self.program, self.task.function)
+                return "stub_left_in" if begun else "not_started"
             keys = (accident.kind, *accident.classes)
             by_accident = next((BY_ACCIDENT[key] for key in keys if key in BY_ACCIDENT), None)
             if by_accident and accident.kind not in TIMEOUTS | {"abandoned"}:

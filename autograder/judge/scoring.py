@@ -7,7 +7,6 @@ from autograder.judge import wording
 from autograder.judge.attempt import Attempt
 from autograder.judge.calls import Call
 from autograder.judge.diagnosis import HINTS, Diagnosis
-from autograder.judge.source import has_work_on
 from autograder.judge.suite import Row
 from autograder.judge.values import show
 from autograder.judge.verdicts import Verdict
@@ -24,11 +23,7 @@ class Scoring:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        return Diagnosis(self.task, list(self.attempt.calls.values()))
-
-    @cached_property
-    def has_begun(self) -> bool:
-        return has_work_on(self.attempt.session.program, self.task.function)
+        return Diagnosis(self.task, list(self.attempt.calls.values()), self.attempt.session.program)
 
     def verdicts(self) -> list[Verdict]:
         charged_apart = any(row.side_effects for row in self.rows)
@@ -73,9 +68,7 @@ class Scoring:
 
     def failed(self, row: Row, call: Call, lines: list[str], cause: str | None) -> Verdict:
         verdict = self.verdict(row, 0)
-        if cause == "not_started" and self.has_begun:
-            cause = "stub_left_in"
-        elif cause == "not_started":
+        if cause == "not_started":
             verdict.mistake, verdict.message = cause, "Not started."
             return verdict
         advice = []

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 
 # A notebook cell that starts with this only checks or draws, so grading takes just its definitions.
 UNGRADED = "# Not graded"
@@ -27,7 +27,7 @@ MAX_REREAD = 2_000_000  # Characters of one cell, parsed again and again to get 
 MAX_TRACED = 100_000  # Characters of a program that the grader's own process will parse.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cell:
     label: str  # "planning.py", or "planning.ipynb, cell 3"
     text: str
@@ -162,11 +162,14 @@ def is_stub(statement: ast.stmt) -> bool:
     )
 
 
-def _traced(program: Program) -> Iterator[ast.stmt]:
+def _traced(program: Program) -> list[ast.stmt]:
     """The statements that parse, the main module's last."""
-    for cells in reversed(program.modules.values()):
-        for cell in cells:
-            yield from (each for each in statements(cell) if not isinstance(each, Broken))
+    return _parsed(*(cell for cells in reversed(program.modules.values()) for cell in cells))
+
+
+@lru_cache(maxsize=1)  # Every graded function asks about the same program.
+def _parsed(*cells: Cell) -> list[ast.stmt]:
+    return [each for cell in cells for each in statements(cell) if not isinstance(each, Broken)]
 
 
 def has_work_on(program: Program, function: str) -> bool:
