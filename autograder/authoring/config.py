@@ -65,11 +65,12 @@ class Late(Section):
         return self
 
     def __str__(self) -> str:
-        grace = f", with {self.grace_minutes:g} minutes of grace" * bool(self.grace_minutes)
+        grace = f" Up to {self.grace_minutes:g} minutes late is free." * bool(self.grace_minutes)
         most = f", up to {self.max_percent:g}%" * (self.max_percent < 100)
         return (
-            f"Due {self.due.astimezone(self.zone):%Y-%m-%d %H:%M %Z}{grace}. "
+            f"Due {self.due.astimezone(self.zone):%Y-%m-%d %H:%M %Z}. "
             f"Each started day after that costs {self.percent_per_day:g}% of the score{most}."
+            f"{grace}"
         )
 
 
