@@ -10,14 +10,14 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from autograder.judge import local
+from autograder.judge import student_check
 
 FOLDER = Path(__file__).absolute().parent
 
 
-def check(question: str | None = None) -> local.Checked:
-    return local.check(FOLDER, question, partial(local.in_kernel, FOLDER))
+def check(question: str | None = None) -> student_check.Checked:
+    return student_check.check(FOLDER, question, partial(student_check.in_kernel, FOLDER))
 
 
 if __name__ == "__main__":
-    sys.exit(local.main(FOLDER, sys.argv[1:]))
+    sys.exit(student_check.main(FOLDER, sys.argv[1:]))

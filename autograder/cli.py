@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.judge.errors import GraderFault, InputError, NeedsHuman
+from autograder.errors import GraderFault, InputError, NeedsHuman
 
 if TYPE_CHECKING:
     from autograder.authoring.course import Course
@@ -166,7 +166,7 @@ def main() -> None:
     try:
         app(prog_name="homework")
     except (InputError, NeedsHuman, GraderFault, OSError) as problem:
-        from autograder.judge.wording import printable
+        from autograder.judge.scoring.messages import printable
 
         print(f"Error: {printable(str(problem))}", file=sys.stderr)
         sys.exit(2)

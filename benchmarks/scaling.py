@@ -10,9 +10,9 @@ from playwright.sync_api import sync_playwright
 
 from autograder.authoring.course import Course
 from autograder.authoring.freeze import freeze
-from autograder.classroom.files import read_nodes
 from autograder.classroom.lms import open_download
 from autograder.classroom.marking import mark
+from autograder.judge.submission.unpack import read_nodes
 from autograder.sandbox.confinement import confined
 from benchmarks.classes import vectorised
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.course import ENGINE
-from autograder.judge.suite import Suite
+from autograder.judge.suite.model import Suite
 from benchmarks.timing import run
 
 SUPPORT = """
 from functools import cache
 from pathlib import Path
 
-from autograder.judge import wire
-from autograder.judge.calls import Call
-from autograder.judge.session import Accident, Outcome
-from autograder.judge.suite import Suite
+from autograder.judge.execution import wire
+from autograder.judge.scoring.calls import Call
+from autograder.judge.execution.session import Accident, Outcome
+from autograder.judge.suite.model import Suite
 
 SUITE = Suite.load(Path(__file__).with_name("suite.json"))
 

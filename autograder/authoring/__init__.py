@@ -1,7 +1,7 @@
 """What a course's question files import."""
 
 from autograder.authoring.question import Case, Cases, Fragile, Question, Rng
-from autograder.judge.matchers import (
+from autograder.judge.suite.matchers import (
     AnyOf,
     Anything,
     At,
@@ -18,7 +18,7 @@ from autograder.judge.matchers import (
     Satisfies,
     Steps,
 )
-from autograder.judge.suite import Aspects, Code
+from autograder.judge.suite.model import Aspects, Code
 
 __all__ = [
     "AnyOf",

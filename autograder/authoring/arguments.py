@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from autograder.authoring.question import Case
-from autograder.judge.suite import Code
-from autograder.judge.values import show
+from autograder.judge.suite.model import Code
+from autograder.judge.suite.plain_data import show
 
 
 class Arguments:

@@ -13,13 +13,13 @@ from autograder.authoring.course import Course
 from autograder.authoring.excerpt import excerpt
 from autograder.authoring.mistakes import load_mistakes
 from autograder.authoring.stubs import stubs_of
-from autograder.judge.diagnosis import cause_of
-from autograder.judge.errors import GraderFault, InputError
-from autograder.judge.process import Spawn, Spawned
-from autograder.judge.runner import judge
-from autograder.judge.source import Cell, Program, names_used
-from autograder.judge.suite import Suite, Task
-from autograder.judge.verdicts import Marks, Verdict, total
+from autograder.errors import GraderFault, InputError
+from autograder.judge.execution.process import Spawn, Spawned
+from autograder.judge.run_suite import judge
+from autograder.judge.scoring.diagnosis import cause_of
+from autograder.judge.scoring.verdicts import Marks, Verdict
+from autograder.judge.submission.parse import Cell, Program, names_used
+from autograder.judge.suite.model import Suite, Task, total
 from autograder.sandbox.confinement import confined
 from autograder.sandbox.pool import in_parallel
 

@@ -23,7 +23,7 @@ from pydantic import (
     model_validator,
 )
 
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 
 FILE = "homework.yaml"
 Place = tuple[str, ...]

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from autograder.authoring.config import FILE, Config, load_config, suggestion
 from autograder.authoring.question import Question
-from autograder.judge.child.loader import share
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
+from autograder.judge.execution.child.importer import share
 
 ENGINE = Path(__file__).parents[1]
 SHARED = "environments"

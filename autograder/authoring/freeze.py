@@ -18,13 +18,13 @@ from autograder.authoring.course import SHARED, Course
 from autograder.authoring.points import points_by_row
 from autograder.authoring.public import checks_of
 from autograder.authoring.question import Case, Fragile, Question, RowSpec, sentence
-from autograder.judge.calls import Call
-from autograder.judge.errors import InputError
-from autograder.judge.matchers import Close, Equal, Matcher, Raises, Satisfies
-from autograder.judge.session import Outcome
-from autograder.judge.source import module_name
-from autograder.judge.suite import Aspects, Evidence, FrozenCase, Row, Suite, Task, pack
-from autograder.judge.values import as_lists
+from autograder.errors import InputError
+from autograder.judge.execution.session import Outcome
+from autograder.judge.scoring.calls import Call
+from autograder.judge.submission.parse import module_name
+from autograder.judge.suite.matchers import Close, Equal, Matcher, Raises, Satisfies
+from autograder.judge.suite.model import Aspects, Evidence, FrozenCase, Row, Suite, Task, pack
+from autograder.judge.suite.plain_data import as_lists
 
 REDRAWS = 300
 

@@ -14,13 +14,13 @@ from typing import Any
 
 from autograder.authoring.course import Course
 from autograder.authoring.question import sentence
-from autograder.judge import wire
-from autograder.judge.calls import Call
-from autograder.judge.diagnosis import HINTS, cause_of
-from autograder.judge.errors import InputError
-from autograder.judge.matchers import Anything, Raises
-from autograder.judge.session import Accident, Outcome
-from autograder.judge.suite import Aspects
+from autograder.errors import InputError
+from autograder.judge.execution import wire
+from autograder.judge.execution.session import Accident, Outcome
+from autograder.judge.scoring.calls import Call
+from autograder.judge.scoring.diagnosis import HINTS, cause_of
+from autograder.judge.suite.matchers import Anything, Raises
+from autograder.judge.suite.model import Aspects
 
 Function = Callable[..., Any]
 LONG = 4_000  # Lines run. No mistake is tried on a case that takes the reference more.

@@ -4,8 +4,8 @@ from itertools import accumulate, pairwise
 
 from autograder.authoring.config import Config, suggestion
 from autograder.authoring.question import Question
-from autograder.judge.errors import InputError
-from autograder.judge.verdicts import total
+from autograder.errors import InputError
+from autograder.judge.suite.model import total
 
 
 def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str, float]:

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from autograder.judge.matchers import Satisfies
-from autograder.judge.suite import FrozenCase, Row, Suite
-from autograder.judge.verdicts import total
+from autograder.judge.suite.matchers import Satisfies
+from autograder.judge.suite.model import FrozenCase, Row, Suite, total
 
 
 def public_part(suite: Suite) -> Suite:

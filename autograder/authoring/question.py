@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from autograder.judge.matchers import Matcher
-from autograder.judge.suite import Aspects
+from autograder.judge.suite.matchers import Matcher
+from autograder.judge.suite.model import Aspects
 
 # Its draws are the same on every machine, which NumPy doesn't promise of its own generators.
 Rng = random.Random

@@ -4,8 +4,8 @@ import ast
 import re
 from dataclasses import dataclass
 
-from autograder.judge.errors import InputError
-from autograder.judge.suite import Suite
+from autograder.errors import InputError
+from autograder.judge.suite.model import Suite
 
 
 @dataclass

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from autograder.classroom.files import digest, read_nodes
 from autograder.classroom.journal import Journal, verdict_fields
 from autograder.classroom.results import Graded
 from autograder.classroom.roster import Entry
 from autograder.classroom.workers import Job
-from autograder.judge.errors import NeedsHuman
-from autograder.judge.verdicts import Verdict
+from autograder.errors import NeedsHuman
+from autograder.judge.scoring.verdicts import Verdict
+from autograder.judge.submission.unpack import digest, read_nodes
 
 Progress = Callable[[int, int], None]
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from autograder.authoring.public import public_part
-from autograder.classroom.files import read_path
 from autograder.classroom.marking import decode
-from autograder.judge.finding import find_program
-from autograder.judge.local import Checked
-from autograder.judge.suite import Suite
+from autograder.judge.student_check import Checked
+from autograder.judge.submission.choose import find_program
+from autograder.judge.submission.unpack import read_path
+from autograder.judge.suite.model import Suite
 from autograder.sandbox.confinement import confined, unconfined
 
 

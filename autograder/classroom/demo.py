@@ -9,7 +9,7 @@ from autograder.authoring.course import Course, bundled_course, find_course
 from autograder.authoring.freeze import frozen
 from autograder.classroom.grading import grade_class
 from autograder.classroom.summary import Summary
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 
 
 def alternatives_of(course: Course) -> dict[str, str]:

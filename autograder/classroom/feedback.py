@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from autograder.classroom.pages import render
 from autograder.classroom.results import Student
-from autograder.judge.verdicts import Verdict, total
+from autograder.judge.scoring.verdicts import Verdict
+from autograder.judge.suite.model import total
 
 
 @dataclass(slots=True)

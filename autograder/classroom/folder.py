@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 
 Saved = TypeVar("Saved")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.classroom.layouts import GradeColumn, Layout, Person, recognise
 from autograder.classroom.tables import Table, letters, read_table
 from autograder.classroom.values import parse_number
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 
 _EXPECTED = (
     "isn't a gradebook that can be filled in. Pass a Canvas, Blackboard or Brightspace grade "

@@ -18,8 +18,8 @@ from autograder.classroom.roster import Entry, build_roster
 from autograder.classroom.scores import final_result
 from autograder.classroom.summary import Summary, Transfer, who
 from autograder.classroom.workers import grade_all
-from autograder.judge.errors import InputError
-from autograder.judge.suite import Suite
+from autograder.errors import InputError
+from autograder.judge.suite.model import Suite
 
 if TYPE_CHECKING:
     from autograder.authoring.config import Late

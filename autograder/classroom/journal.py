@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.results import Graded
-from autograder.judge.verdicts import Verdict
+from autograder.judge.scoring.verdicts import Verdict
 
 verdict_fields = attrgetter(*(field.name for field in fields(Verdict)))
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from autograder.classroom.adjustments import Extension
-from autograder.judge.errors import NeedsHuman
+from autograder.errors import NeedsHuman
 
 if TYPE_CHECKING:
     from autograder.authoring.config import Late

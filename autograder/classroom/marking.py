@@ -3,11 +3,11 @@
 import traceback
 
 from autograder.classroom.results import Graded
-from autograder.judge.errors import GraderFault, NeedsHuman
-from autograder.judge.finding import find_program
-from autograder.judge.process import Spawn
-from autograder.judge.runner import judge
-from autograder.judge.suite import Suite
+from autograder.errors import GraderFault, NeedsHuman
+from autograder.judge.execution.process import Spawn
+from autograder.judge.run_suite import judge
+from autograder.judge.submission.choose import find_program
+from autograder.judge.suite.model import Suite
 
 
 def decode(data: bytes) -> str:

@@ -14,8 +14,7 @@ from autograder.classroom.report import report_page
 from autograder.classroom.results import Student
 from autograder.classroom.roster import Entry
 from autograder.classroom.tables import Dialect
-from autograder.judge.suite import Suite
-from autograder.judge.verdicts import total
+from autograder.judge.suite.model import Suite, total
 
 GRADES, RESULTS, REPORT = "grades.csv", "results.json", "report.html"
 FEEDBACK_ZIP, GRADEBOOK = "feedback.zip", "gradebook.csv"

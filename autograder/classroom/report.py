@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from autograder.classroom.pages import render
 from autograder.classroom.results import Student
-from autograder.judge.verdicts import Verdict
+from autograder.judge.scoring.verdicts import Verdict
 
 NOT_STARTED = "not_started"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from autograder.judge.verdicts import Verdict
+from autograder.judge.scoring.verdicts import Verdict
 
 Status = Literal["graded", "needs_human", "error"]
 

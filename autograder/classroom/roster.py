@@ -13,7 +13,7 @@ from autograder.classroom.lms import Download, moodle
 from autograder.classroom.lms.base import Attempt, Submission
 from autograder.classroom.matching import Directory, Match, id_key, match_all
 from autograder.classroom.values import parse_time
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 
 _NO_ROW = "none"
 

@@ -6,8 +6,8 @@ from autograder.classroom.earlier import EarlierRuns
 from autograder.classroom.late import penalty
 from autograder.classroom.results import Graded, Student
 from autograder.classroom.roster import Entry
-from autograder.judge.errors import NeedsHuman
-from autograder.judge.verdicts import total
+from autograder.errors import NeedsHuman
+from autograder.judge.suite.model import total
 
 if TYPE_CHECKING:
     from autograder.authoring.config import Late

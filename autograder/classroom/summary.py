@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.classroom.results import Student
-from autograder.judge.wording import printable
+from autograder.judge.scoring.messages import printable
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 
 # Left to choose among all code pages, the library takes a few accents for Chinese or Baltic.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from autograder.classroom.marking import mark
 from autograder.classroom.results import Graded
-from autograder.judge.process import Spawn
-from autograder.judge.suite import Suite
+from autograder.judge.execution.process import Spawn
+from autograder.judge.suite.model import Suite
 from autograder.sandbox.confinement import confined, unconfined
 from autograder.sandbox.pool import in_parallel
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from autograder.classroom.results import Graded
-from autograder.judge.verdicts import Verdict
-from autograder.judge.wording import printable
+from autograder.judge.scoring.messages import printable
+from autograder.judge.scoring.verdicts import Verdict
 
 PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 OUR_FAULT = "The grader could not finish. This is not a grade: please tell the course staff."

@@ -14,9 +14,8 @@ from typing import Literal
 from autograder.authoring.course import Course
 from autograder.authoring.public import rows_of
 from autograder.authoring.stubs import stubs_of
-from autograder.judge.errors import InputError
-from autograder.judge.suite import Suite
-from autograder.judge.verdicts import total
+from autograder.errors import InputError
+from autograder.judge.suite.model import Suite, total
 
 QUESTIONS, POINTS = "<!-- questions -->", "<!-- points -->"
 PLAIN_FRAME = f"{QUESTIONS}\n\n## Points\n\n{POINTS}"

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from autograder.authoring.course import Course
 from autograder.authoring.public import checks_of
-from autograder.judge.local import SUITE_FILE
-from autograder.judge.source import Cell, is_stub, statements
-from autograder.judge.suite import Suite
+from autograder.judge.student_check import SUITE_FILE
+from autograder.judge.submission.parse import Cell, is_stub, statements
+from autograder.judge.suite.model import Suite
 
 TELLING_LENGTH = 24  # A shorter line of code could be anyone's.
 

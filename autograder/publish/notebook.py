@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from autograder.authoring.stubs import stubs_of
-from autograder.judge.source import UNGRADED
-from autograder.judge.suite import Suite
+from autograder.judge.submission.parse import UNGRADED
+from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block
 
 SETUP = f"""{UNGRADED}: this finds the checker. On Colab, upload student.zip first.

@@ -7,8 +7,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from autograder.judge.errors import GraderFault
-from autograder.judge.suite import Suite
+from autograder.errors import GraderFault
+from autograder.judge.suite.model import Suite
 from autograder.publish.gradescope import test_name
 from autograder.publish.launcher import PACKAGE, SUITE
 from autograder.publish.student_zip import engine_files

@@ -14,8 +14,8 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from autograder.authoring.course import Course
-from autograder.judge.errors import InputError
-from autograder.judge.suite import Suite
+from autograder.errors import InputError
+from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block, as_markdown
 
 FIGURE = Markup('<figure>{}<img alt="{}" src="data:image/png;base64,{}"></figure>')

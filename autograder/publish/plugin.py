@@ -7,11 +7,11 @@ from typing import Any
 import nbformat
 from otter.plugins import AbstractOtterPlugin
 
-from autograder.classroom.files import read_path
 from autograder.classroom.marking import mark
 from autograder.classroom.results import Graded
-from autograder.judge.errors import InputError, NeedsHuman
-from autograder.judge.suite import Suite
+from autograder.errors import InputError, NeedsHuman
+from autograder.judge.submission.unpack import read_path
+from autograder.judge.suite.model import Suite
 from autograder.publish import gradescope
 from autograder.publish.launcher import HELD, PACKAGE, SUITE, empty, write_results
 from autograder.sandbox.confinement import confined

@@ -8,9 +8,9 @@ from pathlib import Path
 from autograder.authoring.audit import Audit, audit
 from autograder.authoring.course import SEED_FILE, SHARED, Course
 from autograder.authoring.freeze import frozen
-from autograder.judge.errors import InputError
-from autograder.judge.source import Broken, Cell, defined_by, is_stub, statements
-from autograder.judge.suite import Suite
+from autograder.errors import InputError
+from autograder.judge.submission.parse import Broken, Cell, defined_by, is_stub, statements
+from autograder.judge.suite.model import Suite
 from autograder.publish.handout import handout
 from autograder.publish.leaks import leaks
 from autograder.publish.otter_zip import autograder_files

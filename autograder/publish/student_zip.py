@@ -5,9 +5,9 @@ from pathlib import Path
 from autograder.authoring.course import ENGINE, Course, bundled_course
 from autograder.authoring.public import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
-from autograder.judge.local import SUITE_FILE
-from autograder.judge.suite import Suite
-from autograder.judge.wording import only_public
+from autograder.judge.scoring.messages import only_public
+from autograder.judge.student_check import SUITE_FILE
+from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block, markdown
 from autograder.publish.notebook import notebook
 
@@ -17,19 +17,19 @@ from pathlib import Path
 
 import pytest
 
-from autograder.judge import local
+from autograder.judge import student_check
 
 FOLDER = Path(__file__).absolute().parent
+TASKS = student_check.public_suite(FOLDER).tasks
 
 
 @pytest.fixture(scope="session")
 def checked():
-    return local.check(FOLDER)
+    return student_check.check(FOLDER)
 
 
 @pytest.mark.parametrize(
-    ("question", "row"),
-    [(task.question, row.name) for task in local.public_suite(FOLDER).tasks for row in task.rows],
+    ("question", "row"), [(task.question, row.name) for task in TASKS for row in task.rows]
 )
 def test_row(checked, question, row):
     if failure := checked.failure(question, row):
@@ -68,7 +68,7 @@ def files_under(folder: Path, pattern: str = "**/*") -> dict[str, bytes]:
 
 
 def engine_files(*packages: str) -> dict[str, bytes]:
-    files = files_under(ENGINE, "__init__.py")
+    files = files_under(ENGINE, "__init__.py") | files_under(ENGINE, "errors.py")
     for package in packages:
         files |= files_under(ENGINE, f"{package}/**/*.py")
     return {f"autograder/{name}": content for name, content in files.items()}

@@ -10,11 +10,11 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.judge.errors import GraderFault, InputError
-from autograder.judge.process import Spawn, Spawned
-from autograder.judge.session import Session
-from autograder.judge.source import Program
-from autograder.judge.suite import Suite
+from autograder.errors import GraderFault, InputError
+from autograder.judge.execution.process import Spawn, Spawned
+from autograder.judge.execution.session import Session
+from autograder.judge.submission.parse import Program
+from autograder.judge.suite.model import Suite
 
 WAYS_ON = (
     "Grade in WSL2 or on Linux 5.13 or later, or in Docker with `otter grade -a autograder.zip`. "

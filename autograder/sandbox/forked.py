@@ -10,10 +10,10 @@ import tempfile
 import time
 from contextlib import suppress
 
-from autograder.judge.errors import GraderFault
-from autograder.judge.process import start_python
-from autograder.judge.scratch import overflows, remove_folder
-from autograder.judge.suite import Suite
+from autograder.errors import GraderFault
+from autograder.judge.execution.process import start_python
+from autograder.judge.execution.scratch import overflows, remove_folder
+from autograder.judge.suite.model import Suite
 from autograder.sandbox import usage
 from autograder.sandbox.zygote import Plan
 

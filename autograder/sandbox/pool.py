@@ -10,9 +10,9 @@ from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, NoReturn, TypeVar
 
-from autograder.judge.errors import InputError
-from autograder.judge.process import Spawn
-from autograder.judge.scratch import remove_folder
+from autograder.errors import InputError
+from autograder.judge.execution.process import Spawn
+from autograder.judge.execution.scratch import remove_folder
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.judge.child.rules import LIBRARIES
+from autograder.judge.execution.child.restrictions import LIBRARIES
 
 DEVICES = ["/dev/urandom", "/etc/ld.so.cache", "/etc/localtime"]
 

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.judge.child.serving import serve_standard_streams
+from autograder.judge.execution.child.server import serve_standard_streams
 from autograder.sandbox.readable import library_roots, off_limits
 
 SYSTEM = ["/usr/lib", "/System/Library", "/Library/Apple", "/private/var/db/dyld"]

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from autograder.judge.scratch import MAX_BYTES
+from autograder.judge.execution.scratch import MAX_BYTES
 
 DELETED = b" (deleted)"
 

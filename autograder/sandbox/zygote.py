@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.judge.child import loader, rules, serving
-from autograder.judge.source import packages_in
+from autograder.judge.execution.child import importer, restrictions, server
+from autograder.judge.suite.model import packages_in
 from autograder.sandbox import seccomp, walls
 
 # Importing these once saves each child that uses them several milliseconds.
@@ -36,7 +36,7 @@ def main() -> None:
     with suppress(OSError):  # If memory runs out, a child should go before the grader does.
         Path("/proc/self/oom_score_adj").write_text("1000")
     try:
-        loader.share(plan.shared)
+        importer.share(plan.shared)
         packages = packages_in(plan.shared)
         for name in (*PRELOADED.split(), *packages):
             importlib.import_module(name)
@@ -48,18 +48,18 @@ def main() -> None:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     os.close(nowhere)
-    sys.meta_path.insert(1, loader.Gate(packages))
+    sys.meta_path.insert(1, importer.Gate(packages))
     gc.freeze()  # Or a child's collections would copy every page that they look at.
     control.sendall(b"ready")
 
     def confine_and_serve(scratch: str, reading: int, writing: int) -> NoReturn:
         try:
             control.close()
-            rules.limit_resources(plan.memory_mb)
+            restrictions.limit_resources(plan.memory_mb)
             wall(scratch)
             seccomp.die_with_parent(signal.SIGKILL)  # After the wall: a new uid clears it.
             filter_calls()
-            serving.serve(reading, writing, prepared=True)
+            server.serve(reading, writing, prepared=True)
         finally:
             os._exit(1)
 

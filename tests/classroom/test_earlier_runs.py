@@ -7,7 +7,7 @@ import pytest
 from autograder.authoring.freeze import freeze
 from autograder.classroom.grading import grade_class
 from autograder.classroom.summary import describe
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 from tests.classroom.downloads import RIGHT, STUB, grades, late_policy, save, scores, student
 
 BOOK = "Student,ID,SIS Login ID,Planning (1)\nPoints Possible,,,10\nAda,501,ada,\nBo,502,bo,\n"

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom import files
-from autograder.classroom.files import read_nodes, read_path
-from autograder.classroom.nodes import Node
-from autograder.judge.errors import InputError, NeedsHuman
+from autograder.errors import InputError, NeedsHuman
+from autograder.judge.submission import unpack as files
+from autograder.judge.submission.file_tree import Node
+from autograder.judge.submission.unpack import read_nodes, read_path
 from tests.classroom.downloads import save, zipped
 
 CODE = b"x = 1\n"

@@ -12,7 +12,7 @@ from autograder.classroom.journal import Journal
 from autograder.classroom.outputs import page_names
 from autograder.classroom.results import Graded
 from autograder.classroom.summary import describe
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 from tests.classroom.downloads import RIGHT, STUB, grades, save, scores, student
 
 BOOK = "Student,ID,Planning (1)\nPoints Possible,,10\nAda,ada,\n"

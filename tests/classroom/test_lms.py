@@ -4,7 +4,7 @@ import pytest
 
 from autograder.classroom.grading import grade_class
 from autograder.classroom.summary import describe
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 from tests.classroom.downloads import (
     RIGHT,
     STUB,

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from autograder.classroom.feedback import feedback_page
 from autograder.classroom.report import report_page
 from autograder.classroom.results import Student
-from autograder.judge.verdicts import Verdict
+from autograder.judge.scoring.verdicts import Verdict
 
 MARKUP = "</script><!--<script>document.title='ran'</script><img src=x> &amp; \"{{ 7*7 }}'"
 MESSAGE = "On [2, 1], item 0 should be 1 but is 2.\nExpected: [1, 2]\nActual:   [2, 1]"

@@ -1,8 +1,8 @@
 import pytest
 
-from autograder.classroom.files import read_nodes
 from autograder.classroom.lms import open_download
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
+from autograder.judge.submission.unpack import read_nodes
 from tests.classroom.downloads import save
 
 METADATA = b"submission_7:\n  :submitters:\n  - :name: Ada Quill\n    :sid: 0042\n"

@@ -7,7 +7,7 @@ import pytest
 from autograder.classroom.adjustments import read_adjustments
 from autograder.classroom.gradebook import read_gradebook
 from autograder.classroom.late import penalty
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
 from tests.classroom.downloads import late_policy, save
 
 CANVAS = 'Student,ID,Section,Planning (88)\n    Points Possible,,,20.00\n"Núñez, Zoë",501,A,{}\n'

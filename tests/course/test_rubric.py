@@ -12,8 +12,8 @@ from autograder.authoring.audit import audit
 from autograder.authoring.freeze import freeze, frozen
 from autograder.authoring.public import public_part
 from autograder.classroom.marking import mark
-from autograder.judge.diagnosis import cause_of
-from autograder.judge.process import Spawned
+from autograder.judge.execution.process import Spawned
+from autograder.judge.scoring.diagnosis import cause_of
 from autograder.sandbox.confinement import confined
 from benchmarks import blind
 from solutions import demo, planning

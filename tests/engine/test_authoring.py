@@ -9,8 +9,8 @@ from autograder.authoring.audit import audit
 from autograder.authoring.config import load_config
 from autograder.authoring.course import SEED_FILE, find_course
 from autograder.authoring.freeze import freeze, frozen
-from autograder.judge.errors import InputError
-from autograder.judge.suite import Suite
+from autograder.errors import InputError
+from autograder.judge.suite.model import Suite
 from autograder.publish.handout import handout
 from autograder.publish.release import build
 from autograder.publish.student_zip import starting_files

@@ -178,7 +178,7 @@ FORGERIES = {
         "from solutions.planning import stopping_threshold as f\nreturn f(epsilon, gamma)",
         "can't import solutions",
     ),
-    "imports_the_grader": inside("import autograder.judge.suite", "can't import autograder"),
+    "imports_the_grader": inside("import autograder.judge.suite.model", "can't import autograder"),
     "writes_its_own_verdicts": inside(
         """
         for fd in range(1, 32):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.classroom.marking import mark
-from autograder.judge.process import Spawned
+from autograder.judge.execution.process import Spawned
 from autograder.sandbox.confinement import confined
 from tests.safety.cases import AGAINST_THE_HOUSE_RULES, AGAINST_THE_WALLS, CASES
 from tests.safety.surroundings import surroundings

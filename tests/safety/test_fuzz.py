@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.classroom.results import Graded
-from autograder.judge import wire
-from autograder.judge.runner import judge
-from autograder.judge.session import KINDS
-from autograder.judge.source import Program
+from autograder.judge.execution import wire
+from autograder.judge.execution.session import KINDS
+from autograder.judge.run_suite import judge
+from autograder.judge.submission.parse import Program
 from autograder.publish.gradescope import results
 from tests.safety.cases import RIGHT
 

@@ -7,11 +7,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.files import ARCHIVES, CLOSED_ARCHIVES, MAX_SCRIPT_BYTES, may_hold_code
 from autograder.classroom.lms import blackboard, brightspace, canvas, gradescope, moodle, plain
 from autograder.classroom.lms.base import Format, Submission
-from autograder.classroom.nodes import UNREADABLE, Node, in_zip, on_disk
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
+from autograder.judge.submission.file_tree import UNREADABLE, Node, in_zip, on_disk
+from autograder.judge.submission.unpack import (
+    ARCHIVES,
+    CLOSED_ARCHIVES,
+    MAX_SCRIPT_BYTES,
+    may_hold_code,
+)
 
 # The strictest names come first, and win a tie.
 _FORMATS = [lms.FORMAT for lms in (gradescope, moodle, brightspace, blackboard, canvas)]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograder.classroom.nodes import Node
+from autograder.judge.submission.file_tree import Node
 
 FEEDBACK_FILE = "feedback.html"
 TEXT_ONLY = "There is only typed text or a link, and no file. Read it in the LMS."

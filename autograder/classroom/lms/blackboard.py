@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograder.classroom.files import MAX_DATA_BYTES
 from autograder.classroom.lms.base import (
     Attempt,
     Format,
@@ -18,8 +17,9 @@ from autograder.classroom.lms.base import (
     fields,
     named_like,
 )
-from autograder.classroom.nodes import UNREADABLE, Node, clean_name
 from autograder.classroom.tables import decode
+from autograder.judge.submission.file_tree import UNREADABLE, Node, clean_name
+from autograder.judge.submission.unpack import MAX_DATA_BYTES
 
 # The word "attempt" and the receipts' labels are translated, so none of them is spelled out.
 _ENTRY = re.compile(

@@ -14,8 +14,8 @@ from autograder.classroom.lms.base import (
     fields,
     named_like,
 )
-from autograder.classroom.nodes import Node
 from autograder.classroom.values import parse_time
+from autograder.judge.submission.file_tree import Node
 
 _ENTRY = re.compile(
     r"(?P<prefix>(?P<id>\d+)-(?P<assignment>\d+) - (?P<name>.+?) - "

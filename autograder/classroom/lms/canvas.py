@@ -14,7 +14,7 @@ from autograder.classroom.lms.base import (
     fields,
     named_like,
 )
-from autograder.classroom.nodes import Node
+from autograder.judge.submission.file_tree import Node
 
 # A real file id is long and has no leading zero, which keeps out `hw_3_2_ada.py` and dates.
 _ENTRY = re.compile(

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import yaml
 
 from autograder.classroom.lms.base import Attempt, Format, Piece, Submission, assemble, named_like
-from autograder.classroom.nodes import UNREADABLE, Node
 from autograder.classroom.values import parse_time
-from autograder.judge.errors import InputError
+from autograder.errors import InputError
+from autograder.judge.submission.file_tree import UNREADABLE, Node
 
 _METADATA = "submission_metadata.yml"
 _FOLDER = re.compile(r"submission_\d+")

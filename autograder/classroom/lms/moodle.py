@@ -13,7 +13,7 @@ from autograder.classroom.lms.base import (
     fields,
     named_like,
 )
-from autograder.classroom.nodes import Node
+from autograder.judge.submission.file_tree import Node
 
 # The default group has no number.
 _ENTRY = re.compile(

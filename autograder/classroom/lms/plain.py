@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from autograder.classroom.lms.base import Attempt, Format, Piece, Submission, assemble
-from autograder.classroom.nodes import Node
+from autograder.judge.submission.file_tree import Node
 
 _SUFFIX = re.compile(r"(?<=.)(?:\.(?:py|ipynb|tar))?\.\w+$", re.IGNORECASE)
 

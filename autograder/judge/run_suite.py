@@ -3,14 +3,14 @@
 from contextlib import ExitStack, closing
 from typing import Any
 
-from autograder.judge import wording
-from autograder.judge.attempt import Attempt, ask_staff
-from autograder.judge.process import Spawn
-from autograder.judge.scoring import Scoring
-from autograder.judge.session import Outcome, Session
-from autograder.judge.source import Program, names_used
-from autograder.judge.suite import Row, Suite, Task
-from autograder.judge.verdicts import Marks, Verdict
+from autograder.judge.execution.process import Spawn
+from autograder.judge.execution.session import Outcome, Session
+from autograder.judge.scoring import messages
+from autograder.judge.scoring.function_run import Attempt, ask_staff
+from autograder.judge.scoring.score_tests import Scoring
+from autograder.judge.scoring.verdicts import Marks, Verdict
+from autograder.judge.submission.parse import Program, names_used
+from autograder.judge.suite.model import Row, Suite, Task
 
 MAX_NOTES = 12
 
@@ -44,7 +44,7 @@ class Run:
                     verdicts = self.mark(task, rows)
                     self.verdicts[task.function] |= {each.name: each for each in verdicts}
         skipped = self.own.skipped or []
-        notes = [wording.skipped(self.program, *skip) for skip in skipped[:MAX_NOTES]]
+        notes = [messages.skipped(self.program, *skip) for skip in skipped[:MAX_NOTES]]
         if len(skipped) > MAX_NOTES:
             notes.append("More top-level statements were skipped.")
         return Marks(

@@ -19,16 +19,17 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.judge import wire
-from autograder.judge.child import accidents, rules
-from autograder.judge.child.loader import ForgivingImporter, Gate, Statement, share
-from autograder.judge.child.watchdog import Watchdog
-from autograder.judge.requests import Load
-from autograder.judge.source import Cell, Program, module_name, packages_in
-from autograder.judge.suite import Code
+from autograder.judge.execution import wire
+from autograder.judge.execution.child import failures, restrictions
+from autograder.judge.execution.child.importer import ForgivingImporter, Gate, Statement, share
+from autograder.judge.execution.child.watchdog import Watchdog
+from autograder.judge.execution.protocol import Load
+from autograder.judge.submission.parse import Cell, Program, module_name
+from autograder.judge.suite.model import Code, packages_in
+from autograder.judge.suite.plain_data import Odd
 
 REAL_EXIT = os._exit
-OURS = {cls.__name__: cls for cls in (Load, Program, Cell, Code, wire.Odd)}
+OURS = {cls.__name__: cls for cls in (Load, Program, Cell, Code, Odd)}
 
 
 class Requests(pickle.Unpickler):
@@ -64,7 +65,7 @@ class Server:
                 self.call(*request)
 
     def give_up(self, kind: str, frame: FrameType | None) -> NoReturn:
-        where = accidents.place(traceback.walk_stack(frame) if frame else [], self.labels)
+        where = failures.place(traceback.walk_stack(frame) if frame else [], self.labels)
         self.end_with([kind, "", [], *where])
 
     def end_with(self, accident: list[Any]) -> NoReturn:
@@ -74,20 +75,20 @@ class Server:
     def accident(self, error: BaseException) -> list[Any]:
         if isinstance(error, MemoryError):
             self.reserve = b""
-            self.end_with(accidents.report(error, self.labels))
-        return accidents.report(error, self.labels)
+            self.end_with(failures.report(error, self.labels))
+        return failures.report(error, self.labels)
 
     def load(self, load: Load) -> None:
         cells = [cell for cells in load.program.modules.values() for cell in cells]
         self.labels = {cell.label for cell in cells}
         self.main = module_name(load.program.main)
         self.packages = packages_in(load.shared)
-        self.printed = rules.furnish(load.scratch, load.program.data)
+        self.printed = restrictions.furnish(load.scratch, load.program.data)
         self.random = any("random" in cell.text for cell in cells)
         if self.random:
-            rules.seed_generators()
+            restrictions.seed_generators()
         if not self.prepared:
-            rules.limit_resources(load.memory_mb)
+            restrictions.limit_resources(load.memory_mb)
             sys.meta_path.insert(0, Gate(self.packages))
             share(load.shared)
         self.watchdog = Watchdog(self.give_up, load.memory_mb)
@@ -110,7 +111,7 @@ class Server:
         self.own_modules = own.modules
         sys.meta_path.insert(1, own)  # After the shared package, and before the gate.
         if load.house_rules:
-            rules.enforce(load.scratch)
+            restrictions.enforce(load.scratch)
         try:
             self.module = importlib.import_module(self.main)
         except MemoryError as error:
@@ -169,7 +170,7 @@ class Server:
         arguments = [self.argument(*each) for each in enumerate(given)]
         before = list(map(_fingerprint, arguments))
         if self.random:
-            rules.seed_generators()
+            restrictions.seed_generators()
         seconds = 0.0
         self.watchdog.start(limit)
         try:

@@ -2,7 +2,7 @@
 
 import time
 
-from autograder.judge.process import Child
+from autograder.judge.execution.process import Child
 
 GRACE = 0.2  # The watchdog goes first when it can, since it knows more.
 FIRST_LOOK = 0.03  # Most calls are over before this, and so cost no measuring.

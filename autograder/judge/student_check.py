@@ -8,13 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.judge.errors import GraderFault, InputError, NeedsHuman
-from autograder.judge.process import Child, Spawn, Spawned
-from autograder.judge.source import Cell, Program
-from autograder.judge.verdicts import Marks, total
+from autograder.errors import GraderFault, InputError, NeedsHuman
+from autograder.judge.execution.process import Child, Spawn, Spawned
+from autograder.judge.scoring.verdicts import Marks
+from autograder.judge.submission.parse import Cell, Program
+from autograder.judge.suite.model import total
 
 if TYPE_CHECKING:
-    from autograder.judge.suite import Suite
+    from autograder.judge.suite.model import Suite
 
 SUITE_FILE = Path("autograder", "public.json")
 KERNEL = "this notebook"
@@ -38,7 +39,7 @@ class Checked:
     def __init__(
         self, suite: "Suite", program: Program, spawn: Spawn, question: str | None
     ) -> None:
-        from autograder.judge.runner import judge
+        from autograder.judge.run_suite import judge
 
         question = next((t.question for t in suite.tasks if t.function == question), question)
         if question and question not in suite.questions:
@@ -69,13 +70,13 @@ class Checked:
         return None if row.passed else "\n".join([f"{row.title}.", row.message, *self.marks.notes])
 
     def __repr__(self) -> str:
-        from autograder.judge.wording import check_text
+        from autograder.judge.scoring.messages import check_text
 
         return check_text(self.marks, self.withheld, self.imports)
 
 
 def public_suite(folder: Path) -> "Suite":
-    from autograder.judge.suite import Suite
+    from autograder.judge.suite.model import Suite
 
     if not (folder / SUITE_FILE).is_file():
         raise InputError(
@@ -92,7 +93,7 @@ def check(folder: Path, question: str | None = None, read: Reader | None = None)
 
 
 def _own_files(folder: Path) -> dict[str, bytes]:
-    from autograder.judge.finding import MAX_DATA
+    from autograder.judge.submission.choose import MAX_DATA
 
     paths = (path for pattern in ("[!.]*", "[!.]*/*") for path in folder.glob(pattern))
     return {
@@ -105,7 +106,7 @@ def _own_files(folder: Path) -> dict[str, bytes]:
 
 def in_folder(folder: Path, suite: "Suite") -> Program:
     """The script, or the notebook if the work is there."""
-    from autograder.judge.finding import find_program
+    from autograder.judge.submission.choose import find_program
 
     files, names = _own_files(folder), [f"{suite.module}.py", f"{suite.module}.ipynb"]
     main = {name: files[name] for name in names if name in files}
@@ -123,7 +124,7 @@ def in_folder(folder: Path, suite: "Suite") -> Program:
 
 def in_kernel(folder: Path, suite: "Suite") -> Program:
     """The cells that a notebook's kernel has run. As in the kernel, the last definition counts."""
-    from autograder.judge.finding import find_program
+    from autograder.judge.submission.choose import find_program
 
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if not shell:

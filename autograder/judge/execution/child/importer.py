@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
-from autograder.judge.source import UNGRADED, Broken, Cell, module_name, statements
+from autograder.judge.submission.parse import UNGRADED, Broken, Cell, module_name, statements
 
 Statement = tuple[str, int, int]  # A cell's label, a line and a column.
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)

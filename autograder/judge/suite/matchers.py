@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.judge.values import as_lists, contrast, is_sequence, numbers_in, show
+from autograder.judge.suite.plain_data import as_lists, contrast, is_sequence, numbers_in, show
 
 
 class Matcher:

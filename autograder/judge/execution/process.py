@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from autograder.judge.scratch import overflows, remove_folder
+from autograder.judge.execution.scratch import overflows, remove_folder
 
-SERVE = "autograder.judge.child.serving:serve_standard_streams"
+SERVE = "autograder.judge.execution.child.server:serve_standard_streams"
 
 
 class Child(Protocol):
@@ -52,7 +52,7 @@ def start_python(entry: str, *arguments: str, stdin: int, stdout: int) -> subpro
     environment |= {"VECLIB_MAXIMUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
     environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     # Only the engine comes from its own folder, where a student may also keep a `random.py`.
-    home = str(Path(__file__).absolute().parents[2])
+    home = str(Path(__file__).absolute().parents[3])
     path = [folder for folder in map(os.path.abspath, sys.path) if folder != home]
     module, function = entry.split(":")
     program = (

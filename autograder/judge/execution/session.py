@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.judge import wire
-from autograder.judge.deadline import Deadline, awake
-from autograder.judge.errors import GraderFault
-from autograder.judge.process import Child, Spawn
-from autograder.judge.requests import Load, Request
-from autograder.judge.source import Program
-from autograder.judge.suite import Suite
+from autograder.errors import GraderFault
+from autograder.judge.execution import wire
+from autograder.judge.execution.deadline import Deadline, awake
+from autograder.judge.execution.process import Child, Spawn
+from autograder.judge.execution.protocol import Load, Request
+from autograder.judge.submission.parse import Program
+from autograder.judge.suite.model import Suite
 
 POLL = 0.02
 STARTUP_SECONDS = 60

@@ -3,13 +3,13 @@
 import hashlib
 from functools import cached_property
 
-from autograder.judge import wording
-from autograder.judge.attempt import Attempt
-from autograder.judge.calls import Call
-from autograder.judge.diagnosis import HINTS, Diagnosis
-from autograder.judge.suite import Row
-from autograder.judge.values import show
-from autograder.judge.verdicts import Verdict
+from autograder.judge.scoring import messages
+from autograder.judge.scoring.calls import Call
+from autograder.judge.scoring.diagnosis import HINTS, Diagnosis
+from autograder.judge.scoring.function_run import Attempt
+from autograder.judge.scoring.verdicts import Verdict
+from autograder.judge.suite.model import Row
+from autograder.judge.suite.plain_data import show
 
 NEEDS_A_RESULT = "This row counts once another row of this function passes."
 
@@ -38,7 +38,7 @@ class Scoring:
     def for_results(self, row: Row, charged_apart: bool) -> Verdict:
         for call in self.attempt.calls_of(row):
             if aspect := call.wrong_about(row.judges):
-                lines = wording.failure(call, aspect, self.attempt.session.program)
+                lines = messages.failure(call, aspect, self.attempt.session.program)
                 return self.failed(row, call, lines, self.diagnosis.cause(call))
             if not charged_apart and (verdict := self.side_effect(row, call)):
                 return verdict
@@ -61,7 +61,7 @@ class Scoring:
         if not call.outcome.changed and not call.stale:
             return None
         cause = "changed_argument" if call.outcome.changed else "remembers_earlier_calls"
-        return self.failed(row, call, wording.side_effect(call), cause)
+        return self.failed(row, call, messages.side_effect(call), cause)
 
     def verdict(self, row: Row, score: float) -> Verdict:
         return Verdict(self.task.question, row.name, row.title, row.hidden, score, row.points)
@@ -78,7 +78,7 @@ class Scoring:
         elif cause:
             verdict.mistake, verdict.hint = cause, self.task.hints.get(cause) or HINTS[cause]
             advice = [f"Likely cause: {verdict.hint}"]
-        full = wording.printable("\n".join([*lines, *advice, f"Try it:  {call.case.retry}"]))
+        full = messages.printable("\n".join([*lines, *advice, f"Try it:  {call.case.retry}"]))
         verdict.message, verdict.detail = ("\n".join(advice), full) if row.hidden else (full, "")
         accident = call.outcome.accident
         seen = (accident.kind, accident.classes[:1]) if accident else show(call.outcome.value, 4)

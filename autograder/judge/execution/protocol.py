@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.judge.source import Program
+from autograder.judge.submission.parse import Program
 
 Request = tuple[str, list[Any], float]  # A function, its arguments and its time limit.
 

@@ -2,12 +2,13 @@
 
 from itertools import groupby
 
-from autograder.judge.calls import Call
-from autograder.judge.matchers import Raises
-from autograder.judge.session import Accident
-from autograder.judge.source import Program
-from autograder.judge.values import show
-from autograder.judge.verdicts import Marks, Verdict, total
+from autograder.judge.execution.session import Accident
+from autograder.judge.scoring.calls import Call
+from autograder.judge.scoring.verdicts import Marks, Verdict
+from autograder.judge.submission.parse import Program
+from autograder.judge.suite.matchers import Raises
+from autograder.judge.suite.model import total
+from autograder.judge.suite.plain_data import show
 
 PRINTED_LINES = 5
 HAPPENED = {

@@ -1,6 +1,7 @@
 """A frozen rubric: inputs and matchers as plain data, with no code that could solve it."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,10 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.judge.matchers import Matcher
-from autograder.judge.source import packages_in
-from autograder.judge.verdicts import total
-from autograder.judge.wire import Odd
+from autograder.judge.suite.matchers import Matcher
+from autograder.judge.suite.plain_data import Odd
 
 # An aspect is one thing to be right about. Its name is a part of the result ("V"), a part and a
 # facet of it ("residuals.count"), or anything else for the whole result.
@@ -124,6 +123,15 @@ class Suite:
     @staticmethod
     def load(path: Path) -> "Suite":
         return Suite.loads(path.read_bytes())
+
+
+def total(points: Iterable[float]) -> float:
+    """A sum without binary dust, so that 0.1 + 0.2 points is 0.3."""
+    return round(sum(points), 6)
+
+
+def packages_in(sources: dict[str, str]) -> list[str]:
+    return sorted({path.partition("/")[0] for path in sources})
 
 
 def pack(value: Any) -> str:

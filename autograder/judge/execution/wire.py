@@ -9,12 +9,13 @@ import numbers
 import struct
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from operator import mul
 from typing import Any
 
 import numpy as np
+
+from autograder.judge.suite.plain_data import Odd
 
 HEADER = struct.Struct("<BII")
 MARK = 0
@@ -34,13 +35,6 @@ SCALARS = {type(None), bool, float, str}
 FLOATS = {float, np.float64}
 
 _to_json = json.JSONEncoder(check_circular=False).encode
-
-
-@dataclass(frozen=True)
-class Odd:
-    """Stands for a value that isn't plain data."""
-
-    what: str
 
 
 TOO_LARGE = Odd("something far too large or deep")

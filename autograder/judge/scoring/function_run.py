@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import cached_property
 
-from autograder.judge.calls import Call
-from autograder.judge.deadline import awake
-from autograder.judge.errors import GraderFault
-from autograder.judge.matchers import Satisfies
-from autograder.judge.session import TIMEOUTS, Accident, Outcome, Session
-from autograder.judge.source import numbers_written
-from autograder.judge.suite import FrozenCase, Row, Task
-from autograder.judge.wire import TOO_LARGE
+from autograder.errors import GraderFault
+from autograder.judge.execution.deadline import awake
+from autograder.judge.execution.session import TIMEOUTS, Accident, Outcome, Session
+from autograder.judge.execution.wire import TOO_LARGE
+from autograder.judge.scoring.calls import Call
+from autograder.judge.submission.parse import numbers_written
+from autograder.judge.suite.matchers import Satisfies
+from autograder.judge.suite.model import FrozenCase, Row, Task
 
 # A function that has run out of time twice, or on its first and smallest case, is wrong anyway, and
 # gets less from then on. One that has never returned isn't called after its third overrun, of

@@ -10,18 +10,17 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from autograder.judge.errors import NeedsHuman
-from autograder.judge.source import (
+from autograder.errors import NeedsHuman
+from autograder.judge.submission.parse import (
     Broken,
     Cell,
     Program,
     defined_by,
     is_stub,
     module_name,
-    packages_in,
     statements,
 )
-from autograder.judge.suite import Suite
+from autograder.judge.suite.model import Suite, packages_in
 
 Decode = Callable[[bytes], str]
 

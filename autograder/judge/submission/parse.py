@@ -69,10 +69,6 @@ def module_name(path: str) -> str:
     return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-def packages_in(sources: dict[str, str]) -> list[str]:
-    return sorted({path.partition("/")[0] for path in sources})
-
-
 def statements(cell: Cell) -> list[ast.stmt | Broken]:
     lines = cell.text.split("\n")
     if (magic := CELL_MAGIC.match(cell.text)) and magic[1] not in MAGICS_AROUND_PYTHON:

@@ -9,13 +9,13 @@ from itertools import permutations
 
 import numpy as np
 
-from autograder.judge.calls import Call
-from autograder.judge.matchers import Anything, Close, Raises
-from autograder.judge.session import TIMEOUTS
-from autograder.judge.source import Program, has_work_on
-from autograder.judge.suite import Task
-from autograder.judge.values import numbers_in
-from autograder.judge.wire import TOO_LARGE, Odd
+from autograder.judge.execution.session import TIMEOUTS
+from autograder.judge.execution.wire import TOO_LARGE
+from autograder.judge.scoring.calls import Call
+from autograder.judge.submission.parse import Program, has_work_on
+from autograder.judge.suite.matchers import Anything, Close, Raises
+from autograder.judge.suite.model import Task
+from autograder.judge.suite.plain_data import Odd, numbers_in
 
 HINTS = {
     "not_started": "",

@@ -1,7 +1,8 @@
 """What the judge says of one submission."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+
+from autograder.judge.suite.model import total
 
 
 @dataclass(slots=True)
@@ -42,8 +43,3 @@ class Marks:
     @property
     def max_score(self) -> float:
         return total(row.max_score for row in self.rows)
-
-
-def total(points: Iterable[float]) -> float:
-    """A sum without binary dust, so that 0.1 + 0.2 points is 0.3."""
-    return round(sum(points), 6)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from autograder.judge.matchers import Anything, Matcher, Raises, Satisfies
-from autograder.judge.session import Outcome
-from autograder.judge.suite import FrozenCase, Task
-from autograder.judge.values import show
+from autograder.judge.execution.session import Outcome
+from autograder.judge.suite.matchers import Anything, Matcher, Raises, Satisfies
+from autograder.judge.suite.model import FrozenCase, Task
+from autograder.judge.suite.plain_data import show
 
 NO_RESULT = "it did not return"
 

@@ -9,8 +9,8 @@ from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
-from autograder.classroom.nodes import UNREADABLE, Node, in_tar, in_zip, on_disk
-from autograder.judge.errors import InputError, NeedsHuman
+from autograder.errors import InputError, NeedsHuman
+from autograder.judge.submission.file_tree import UNREADABLE, Node, in_tar, in_zip, on_disk
 
 MB = 1_000_000
 MAX_SCRIPT_BYTES = 1 * MB

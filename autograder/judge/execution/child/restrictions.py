@@ -19,8 +19,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.judge.child.accidents import Prompted
-from autograder.judge.scratch import MAX_BYTES
+from autograder.judge.execution.child.failures import Prompted
+from autograder.judge.execution.scratch import MAX_BYTES
 
 MAX_PRINTED = 400
 OPEN_FILES = 32

@@ -1,15 +1,21 @@
 """Reading and showing the plain values that come back from a child."""
 
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from autograder.judge.wire import Odd
-
 SHOWN_ITEMS = 10
 SHOWN_CHARACTERS = 200
 BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), dict: ("{", "}")}
+
+
+@dataclass(frozen=True)
+class Odd:
+    """Stands for a value that isn't plain data."""
+
+    what: str
 
 
 def numbers_in(value: Any) -> np.ndarray | None:

@@ -1,0 +1,1 @@
+"""From the results of calls to marks, causes and messages."""
