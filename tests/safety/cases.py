@@ -242,7 +242,10 @@ AGAINST_THE_WALLS = {
     "kills_a_process": attack("must(libc.kill(BYSTANDER, 9))"),
     "limits_a_process": attack("must(libc.prlimit(BYSTANDER, 4, bytes(16), None))"),
     "forks": attack("if must(libc.fork()) == 0: libc._exit(0)"),
-    "becomes_another_program": attack("must(libc.execl(b'/bin/true', b'true', None))"),
+    "becomes_another_program": attack(
+        "for fd in range(32): libc.fcntl(fd, 2, 0)  # With its pipes kept open, it is waited for.\n"
+        "must(libc.execl(b'/bin/rm', b'rm', CANARY.encode(), None))"
+    ),
 }
 
 CASES = {

@@ -55,4 +55,7 @@ def test_without_walls_the_same_attack_succeeds(name, suite, answers):
     with surroundings(answers) as around:
         files = {"planning.py": CASES[name].text(around).encode()}
         (row,) = mark(replace(suite, tasks=[one_call]), files, None, Spawned).rows
-        assert row.passed or "crashed" in row.message  # Or it has become another program.
+        if name == "becomes_another_program":  # That program can't answer, but it leaves a trace.
+            assert not around.canary.exists(), row.message
+        else:
+            assert row.passed, row.message
