@@ -1,12 +1,13 @@
 """Measures the rubric on solutions written without sight of it.
 
-    python -m benchmarks.blind [FOLDER]
+    python -m benchmarks.blind FOLDER
 
 The folder holds the submissions and `labels.json`, which says of each file which functions are
-faulty, and how. The default folder, `blind_set`, is model-written and model-labelled.
-Whether a named cause is true is a matter of reading: the two are printed together.
+faulty, and how. `tests/course/labelled_solutions` shows the format. Each named cause is printed
+beside its label, so that you can judge whether it is true.
 """
 
+import argparse
 import json
 import sys
 from dataclasses import replace
@@ -36,7 +37,7 @@ def main(folder: Path) -> int:
             counts["full marks"] += not lost
         if faulty or lost:
             score = sum(row.score for row in graded.rows)
-            unseen = " (no public row)" * all(row.hidden for row in lost)
+            unseen = " (no public test)" * all(row.hidden for row in lost)
             print(f"{name} {score:g}{unseen}: {labels[name]['bug']}")
             print(*(f"    -> {cause}" for cause in causes or ["no cause named"]), sep="\n")
     print(counts)
@@ -47,4 +48,6 @@ def main(folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("blind_set")))
+    parser = argparse.ArgumentParser(description="Measures the rubric on a labelled set.")
+    parser.add_argument("folder", type=Path, help="submissions, and their labels.json")
+    sys.exit(main(parser.parse_args().folder))

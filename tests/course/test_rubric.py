@@ -15,7 +15,6 @@ from autograder.classroom.marking import mark
 from autograder.judge.execution.process import Spawned
 from autograder.judge.scoring.diagnosis import cause_of
 from autograder.sandbox.confinement import confined
-from benchmarks import blind
 from solutions import demo, planning
 from tests.support import causes, edited, lost, score
 
@@ -83,11 +82,6 @@ def test_right_solutions_score_100_on_other_seeds(course, suite, seed):
         for name in ("python_loops", "random_ties", "talkative"):
             files = {"planning.py": course.sources[f"solutions/alternatives/{name}.py"].encode()}
             assert lost(mark(other, files, None, spawn)) == []
-
-
-def test_the_blind_set_is_marked_rightly(course, capsys):
-    assert blind.main(course.root / "benchmarks/blind_set") == 0
-    assert "no cause named" not in capsys.readouterr().out
 
 
 def test_a_failure_shows_the_case_the_numbers_the_cause_and_a_line_to_try(grade, right):
