@@ -11,7 +11,7 @@ import pytest
 
 from autograder.authoring.config import load_config
 from autograder.authoring.course import SEED_FILE, Course, copy_course
-from autograder.authoring.freeze import frozen
+from autograder.authoring.freeze import frozen, save_to_cache
 from autograder.classroom.marking import mark
 from autograder.publish.release import build
 from autograder.sandbox.confinement import confined
@@ -69,8 +69,7 @@ def course_copy(suite, tmp_path):
     """A course to edit, with the tests' seed, and their suite in its cache."""
     copy_course(folder := tmp_path / "course")
     (folder / SEED_FILE).write_text(SEED)
-    (cache := folder / "solutions/.cache").mkdir()
-    (cache / f"{suite.hash}.json").write_text(suite.dumps())
+    save_to_cache(suite, folder / "solutions/.cache")
     yield folder
     shutil.rmtree(folder)
 

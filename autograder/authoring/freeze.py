@@ -1,5 +1,6 @@
 """Freezing a course: the reference runs once, and only inputs and matchers are kept."""
 
+import hashlib
 import importlib
 import inspect
 import os
@@ -7,10 +8,12 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from autograder.atomic_write import write_atomically
 from autograder.authoring import mistakes
 from autograder.authoring.arguments import Arguments
 from autograder.authoring.config import suggestion
@@ -30,19 +33,28 @@ REDRAWS = 300
 
 
 def frozen(course: Course) -> Suite:
-    """The course's suite, from the cache unless the course or the engine has changed."""
+    """The course's suite, from the cache unless that is damaged or the course or engine changed."""
     cached = course.root / "solutions" / ".cache" / f"{course.hash}.json"
-    with suppress(OSError, ValueError):
-        return Suite.load(cached)
+    with suppress(OSError):
+        checksum, _, text = cached.read_bytes().partition(b"\n")
+        if checksum == _checksum(course.hash, text):
+            return Suite.loads(text)
     suite = freeze(course)
     with suppress(OSError):  # A read-only course works too, only more slowly.
-        cached.parent.mkdir(exist_ok=True)
-        for old in sorted(cached.parent.iterdir(), key=os.path.getmtime)[:-3]:
-            old.unlink()
-        partial = cached.with_suffix(f".{os.getpid()}")
-        partial.write_text(suite.dumps(), encoding="ascii")
-        partial.replace(cached)
+        save_to_cache(suite, cached.parent)
     return suite
+
+
+def save_to_cache(suite: Suite, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for old in sorted(folder.glob("*.json"), key=os.path.getmtime)[:-3]:
+        old.unlink()
+    text = suite.dumps().encode()
+    write_atomically(folder / f"{suite.hash}.json", _checksum(suite.hash, text) + b"\n" + text)
+
+
+def _checksum(course_hash: str, text: bytes) -> bytes:
+    return hashlib.sha256(course_hash.encode() + text).hexdigest().encode()
 
 
 def freeze(course: Course) -> Suite:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from autograder.atomic_write import write_atomically
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.outputs import GRADES, RESULTS
 from autograder.classroom.results import Student
@@ -95,7 +96,7 @@ class EarlierRuns:
         copy.mkdir(parents=True)
         for name in (GRADES, RESULTS):
             with suppress(FileNotFoundError):
-                self._folder.replace(copy / name, (self._folder.path / name).read_bytes())
+                write_atomically(copy / name, (self._folder.path / name).read_bytes())
         return copy
 
     def add(self, title: str, roster: Sequence[Entry], students: Sequence[Student]) -> None:

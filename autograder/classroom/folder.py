@@ -7,8 +7,11 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
+from filelock import FileLock, Timeout
+
+from autograder.atomic_write import write_atomically
 from autograder.errors import InputError
 
 Saved = TypeVar("Saved")
@@ -23,8 +26,26 @@ class OutputFolder:
         self._ledger = self.state / "written.txt"
         self._ours: set[str] = set()
         self._current: dict[str, str] = {}
+        self._lock = FileLock(self.state / "lock", timeout=0)
+
+    def __enter__(self) -> Self:
+        if self.state.is_dir():  # A new folder is made, and locked, once the inputs are checked.
+            self._take_lock()
         with suppress(OSError):
             self._ours = set(self._ledger.read_text("utf-8", "replace").split("\n")) - {""}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release(force=True)
+
+    def _take_lock(self) -> None:
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"Another run is grading into {self.path}. Wait for it to end, or choose another "
+                "--out."
+            ) from None
 
     def hidden_from(self, download: Path) -> list[Path]:
         """What to leave out of the download if this folder lies inside it."""
@@ -52,10 +73,11 @@ class OutputFolder:
         for name in names:
             self._require_ours(name)
         if not self.path.exists():  # Grades shouldn't reach a repository by accident.
-            self.path.mkdir(parents=True)
+            self.path.mkdir(parents=True, exist_ok=True)
             (self.path / ".gitignore").write_text("*\n")
         for folder in {self.state} | {(self.path / name).parent for name in names}:
             folder.mkdir(parents=True, exist_ok=True)
+        self._take_lock()
         self._ledger.touch()
 
     def write(self, name: str, content: bytes) -> None:
@@ -63,7 +85,7 @@ class OutputFolder:
         if self._require_ours(name) != line:
             with self._ledger.open("a", encoding="utf-8") as ledger:
                 ledger.write(f"\n{line}")
-            self.replace(self.path / name, content)
+            write_atomically(self.path / name, content)
 
     def remove_stale(self) -> list[str]:
         """Removes what earlier runs wrote and this one didn't, and gives those names."""
@@ -72,20 +94,11 @@ class OutputFolder:
             if self._found(name) in self._ours:
                 (self.path / name).unlink()
                 removed.append(name)
-        self.replace(self._ledger, "\n".join(self._current.values()).encode())
+        write_atomically(self._ledger, "\n".join(self._current.values()).encode())
         return removed
 
-    def replace(self, target: Path, content: bytes) -> None:
-        partial = self.state / f"partial-{os.getpid()}"
-        try:
-            partial.write_bytes(content)
-            partial.replace(target)
-        except BaseException:
-            partial.unlink(missing_ok=True)
-            raise
-
     def remember(self, name: str, value: object) -> None:
-        self.replace(self.state / name, json.dumps(value, default=str).encode())
+        write_atomically(self.state / name, json.dumps(value, default=str).encode())
 
     def recall(self, name: str, read: Callable[[Any], Saved]) -> Saved | None:
         try:
@@ -100,7 +113,7 @@ class OutputFolder:
 
     def remember_adjustments(self, path: Path, title: str) -> None:
         if path != self._adjustments_copy:
-            self.replace(self._adjustments_copy, path.read_bytes())
+            write_atomically(self._adjustments_copy, path.read_bytes())
             self.remember("adjustments.json", {"path": path.resolve(), "title": title})
 
     def remembered_adjustments(self, title: str) -> Path | None:

@@ -41,38 +41,42 @@ def grade_class(
     """Checks every input first, so that bad input costs no grading and writes nothing."""
     if column and not gradebook:
         raise InputError("--column names a column of the gradebook. Pass --gradebook too.")
-    with _mendable(out):
-        folder = OutputFolder(out)
+    with _mendable(out), OutputFolder(out) as folder:
         hidden, earlier = folder.hidden_from(path), EarlierRuns(folder)
         remembered = None if adjustments else folder.remembered_adjustments(suite.title)
-    adjustments = adjustments or remembered
-    changes = read_adjustments(adjustments, suite.max_score) if adjustments else []
-    book = read_gradebook(gradebook, column, [suite.title, suite.module]) if gradebook else None
-    sheets = [sheet for sheet in (gradebook, adjustments) if sheet]
-    written = [outputs.GRADES, outputs.RESULTS, outputs.REPORT, outputs.FEEDBACK_ZIP]
-    written += [outputs.GRADEBOOK] if book else []
+        adjustments = adjustments or remembered
+        changes = read_adjustments(adjustments, suite.max_score) if adjustments else []
+        book = read_gradebook(gradebook, column, [suite.title, suite.module]) if gradebook else None
+        sheets = [sheet for sheet in (gradebook, adjustments) if sheet]
+        written = [outputs.GRADES, outputs.RESULTS, outputs.REPORT, outputs.FEEDBACK_ZIP]
+        written += [outputs.GRADEBOOK] if book else []
 
-    with open_download(path, suite.module, skip=hidden + sheets) as download:
-        roster = build_roster(download, changes, book.layout if book else None)
-        pages = outputs.page_names([entry.id for entry in roster])
-        with _mendable(out):
+        with open_download(path, suite.module, skip=hidden + sheets) as download:
+            roster = build_roster(download, changes, book.layout if book else None)
+            pages = outputs.page_names([entry.id for entry in roster])
             folder.prepare([*written, *pages.values()], [path, *sheets])
             if adjustments:
                 folder.remember_adjustments(adjustments, suite.title)
-        batch = Batch(roster, Journal(folder, suite.hash), progress)
-        private = [path, out, *sheets]
-        results = grade_all(suite, batch.jobs(), processes=jobs, sandbox=sandbox, private=private)
-        with closing(results):
-            for key, graded in results:
-                batch.record(key, graded)
+            batch = Batch(roster, Journal(folder, suite.hash), progress)
+            private = [path, out, *sheets]
+            results = grade_all(
+                suite, batch.jobs(), processes=jobs, sandbox=sandbox, private=private
+            )
+            with closing(results):
+                for key, graded in results:
+                    batch.record(key, graded)
 
-    students = [
-        final_result(entry, *batch.outcome(entry), suite.max_score, late, earlier)
-        for entry in roster
-    ]
-    summary = Summary(download.format.name, out, students, batch.reused, [*written, "feedback/"])
-    summary.absent, summary.unadjusted = earlier.absent(roster), earlier.no_longer_adjusted(roster)
-    with _mendable(out):
+        students = [
+            final_result(entry, *batch.outcome(entry), suite.max_score, late, earlier)
+            for entry in roster
+        ]
+        summary = Summary(
+            download.format.name, out, students, batch.reused, [*written, "feedback/"]
+        )
+        summary.absent, summary.unadjusted = (
+            earlier.absent(roster),
+            earlier.no_longer_adjusted(roster),
+        )
         if summary.absent or summary.unadjusted or earlier.title not in ("", suite.title):
             kept = earlier.keep_grades()
             summary.notices.append(f"Kept the last run's grades, for {earlier.title!r}, in {kept}")
@@ -100,7 +104,7 @@ def _mendable(out: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(
             f"Can't write to {error.filename2 or error.filename or out}: {error.strerror}. "
-            "Mend that and run again, or choose another --out."
+            "Fix that and run again. The work that is graded already is kept."
         ) from error
 
 

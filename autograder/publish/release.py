@@ -5,6 +5,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.atomic_write import write_atomically
 from autograder.authoring.audit import Audit, audit
 from autograder.authoring.course import SEED_FILE, SHARED, Course
 from autograder.authoring.freeze import frozen
@@ -38,8 +39,7 @@ def publish(course: Course, out: Path) -> Release:
         outputs = build(course, suite)
         out.mkdir(parents=True, exist_ok=True)
         for name, content in outputs.items():
-            (partial := out / f".{name}.partial").write_bytes(content)
-            partial.replace(out / name)
+            write_atomically(out / name, content)
     return release
 
 

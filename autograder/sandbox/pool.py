@@ -2,23 +2,26 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Callable, Generator, Iterable
-from contextlib import AbstractContextManager, suppress
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, NoReturn, TypeVar
 
 from autograder.errors import InputError
 from autograder.judge.execution.process import Spawn
-from autograder.judge.execution.scratch import remove_folder
+from autograder.judge.execution.scratch import MAX_BYTES, remove_folder
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 Sandbox = Callable[[], AbstractContextManager[Spawn]]
 # The last resort, should a file keep our own code busy, or Python's parser. A job needs under 0.1.
 WORKER_CPU_SECONDS = 120
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def cores() -> int:
@@ -40,7 +43,9 @@ def in_parallel(
     busy: dict[Any, Worker[Job, Result]] = {}
 
     def hire() -> Worker[Job, Result]:
-        workers.append(Worker(work, sandbox))
+        _require_disk_space()
+        with _stop_signals_postponed():
+            workers.append(Worker(work, sandbox))
         return workers[-1]
 
     try:
@@ -105,6 +110,7 @@ def _serve(pipe: Connection, folder: str, work: Callable[..., Any], sandbox: San
     try:
         signal.signal(signal.SIGTERM, stop)
         _leave_signals_to_parent()
+        _mask_stop_signals(blocked=False)
         if sys.platform == "linux":
             # A reply then doesn't push its child off the core, so each side works in long runs.
             with suppress(OSError):
@@ -115,6 +121,7 @@ def _serve(pipe: Connection, folder: str, work: Callable[..., Any], sandbox: San
                 _limit_own_cpu()
                 result = work(job, spawn)
                 if not stopping:
+                    _require_disk_space()
                     pipe.send(result)
                     job = pipe.recv()
     except InputError as refusal:
@@ -124,6 +131,40 @@ def _serve(pipe: Connection, folder: str, work: Callable[..., Any], sandbox: San
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         remove_folder(folder)
+
+
+def _require_disk_space() -> None:
+    """On a full disk, code that writes a file fails through no fault of its own."""
+    folder = tempfile.gettempdir()
+    if shutil.disk_usage(folder).free < MAX_BYTES:
+        raise InputError(
+            f"The disk that holds {folder} is full, and grading needs {MAX_BYTES // 10**6} MB "
+            "there. Free some space, or set TMPDIR to a folder on another disk, and run again."
+        )
+
+
+@contextmanager
+def _stop_signals_postponed() -> Iterator[None]:
+    """Python drops an exception that is raised in its hooks around a fork, even Ctrl-C's."""
+    received: list[int] = []
+    try:
+        with ExitStack() as undo:
+            if threading.current_thread() is threading.main_thread():  # Only it runs handlers.
+                for number in STOP_SIGNALS:
+                    handler = signal.signal(number, lambda number, _: received.append(number))
+                    undo.callback(signal.signal, number, handler)
+            # The new worker inherits the mask, so a signal waits until its own handler is set.
+            _mask_stop_signals(blocked=True)
+            undo.callback(_mask_stop_signals, blocked=False)
+            yield
+    finally:
+        if received:
+            signal.raise_signal(received[0])
+
+
+def _mask_stop_signals(*, blocked: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if blocked else signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
 def _leave_signals_to_parent() -> None:

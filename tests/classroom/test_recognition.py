@@ -52,6 +52,12 @@ def test_plain_ids(tmp_path, paths, ids):
     assert (lms, list(work), strays) == ("plain", ids, [])
 
 
+def test_an_import_is_found_after_megabytes_of_pictures(tmp_path):
+    picture = b'"image/png": "%s",\n' % (b"A" * 2_000_000)
+    files = {"planning.ipynb": picture * 3 + b'"import helpers"', "helpers.py": b""}
+    assert list(read(save(tmp_path / "ada", files))[1]) == ["ada"]
+
+
 def test_a_single_file_is_a_student(tmp_path):
     assert read(save(tmp_path / "ada.py", b"x")) == ("plain", {"ada": {"ada.py": b"x"}}, [])
 

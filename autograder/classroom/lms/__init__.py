@@ -14,7 +14,7 @@ from autograder.judge.submission.file_tree import UNREADABLE, Node, in_zip, on_d
 from autograder.judge.submission.unpack import (
     ARCHIVES,
     CLOSED_ARCHIVES,
-    MAX_SCRIPT_BYTES,
+    MAX_NOTEBOOK_BYTES,
     may_hold_code,
 )
 
@@ -119,7 +119,7 @@ def _is_one_students_work(entries: list[Node], module: str) -> bool:
     if not main or main.kind != "file" or len(names) == 1:
         return False
     with suppress(*UNREADABLE):
-        lines = re.findall(rb".*import.*", main.read(MAX_SCRIPT_BYTES))
+        lines = [line for line in main.read(MAX_NOTEBOOK_BYTES).splitlines() if b"import" in line]
         imported = re.findall(r"\w+", b" ".join(lines).decode("latin-1").lower())
         belong = {*_HANDED_OUT, module, f"test_{module}", *imported}
         return all(name.partition(".")[0] in belong for name in names)
