@@ -1,4 +1,4 @@
-"""The errors that a user can mend. Each message names the cause and the next step."""
+"""The errors that a user can fix. Each message names the cause and the next step."""
 
 
 class InputError(Exception):
@@ -7,6 +7,10 @@ class InputError(Exception):
 
 class NeedsHuman(Exception):
     """One submission can't be graded without guessing. The rest of the class goes on."""
+
+
+class SeveralSolutions(NeedsHuman):
+    """More than one of a student's files could be the work."""
 
 
 class GraderFault(Exception):

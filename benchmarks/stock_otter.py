@@ -14,7 +14,7 @@ from pathlib import Path
 
 from autograder.judge.execution import wire
 from autograder.judge.scoring.calls import Call
-from autograder.judge.execution.session import Accident, Outcome
+from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.suite.model import Suite
 
 SUITE = Suite.load(Path(__file__).with_name("suite.json"))
@@ -27,7 +27,7 @@ def call(function, task_number, retry):
     try:
         return Call(task, case, Outcome(wire.plain(function(*case.arguments))))
     except ValueError:
-        return Call(task, case, Outcome(accident=Accident("exception", "", ["ValueError"])))
+        return Call(task, case, Outcome(failure=Failure(Kind.EXCEPTION, "", ["ValueError"])))
 
 
 def check(function, task_number, row_number):
@@ -59,9 +59,7 @@ def write_stock_autograder(suite: Suite, folder: Path) -> None:
             rows=[
                 replace(
                     row,
-                    cases=[
-                        replace(c, packed_evidence="") for c in row.cases if not c.only_for_numbers
-                    ],
+                    cases=[replace(c, packed_evidence="") for c in row.cases],
                 )
                 for row in task.rows
             ],

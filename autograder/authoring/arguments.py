@@ -1,9 +1,7 @@
 """A case's arguments as plain data, and the words that describe them."""
 
 import copy
-import importlib
 import inspect
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -38,13 +36,13 @@ class Arguments:
 
     def fresh(self, *, sent: bool = False) -> list[Any]:
         """Copies of every argument, or of those that a student is sent, for code to change."""
-        names: dict[str, Any] = {"np": np}
-        for package in self.packages:
-            names |= vars(sys.modules.get(package) or importlib.import_module(package))
-        return [
-            eval(value.expression, names) if isinstance(value, Code) else copy.deepcopy(value)
-            for value in (self.sent if sent else self.all)
-        ]
+        return fresh_copies(self.sent if sent else self.all, self.packages)
+
+
+def fresh_copies(values: list[Any], packages: list[str]) -> list[Any]:
+    return [
+        each.value(packages) if isinstance(each, Code) else copy.deepcopy(each) for each in values
+    ]
 
 
 def _is_plain(value: Any) -> bool:

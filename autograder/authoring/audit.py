@@ -18,7 +18,8 @@ from autograder.judge.execution.process import Spawn, Spawned
 from autograder.judge.run_suite import judge
 from autograder.judge.scoring.diagnosis import cause_of
 from autograder.judge.scoring.verdicts import Marks, Verdict
-from autograder.judge.submission.parse import Cell, Program, names_used
+from autograder.judge.submission.dependencies import Outline, Scope
+from autograder.judge.submission.program import Cell, Program
 from autograder.judge.suite.model import Suite, Task, total
 from autograder.sandbox.confinement import confined
 from autograder.sandbox.pool import in_parallel
@@ -87,12 +88,14 @@ def _trials(course: Course, suite: Suite) -> Iterator[Trial]:
     right, stubs = (Program.of(main, {main: text}) for text in (reference, stubs_of(suite).script))
     yield Trial("right", suite.reference, right, suite.tasks)
     yield Trial("stubs", "the stubs", stubs, suite.tasks)
-    used = {function: names_used(right, function) - {function} for function in suite.functions}
+    outline = Outline(right, suite.functions)
     with course.importable():
         catalogue = {name: list(load_mistakes(course, name)) for name in suite.functions}
     for task in suite.tasks:
         function = task.function
-        if callers := [other for other in suite.tasks if function in used[other.function]]:
+        if callers := [
+            t for t in suite.tasks if t is not task and outline.uses(t.function, function)
+        ]:
             stub = f"\ndef {function}(*arguments, **options): raise NotImplementedError\n"
             program = Program.of(main, {main: reference + stub})
             yield Trial("unwritten", function, program, [task, *callers], function)
@@ -118,7 +121,9 @@ def _with_mistake(course: Course, suite: Suite, function: str, name: str) -> Pro
 def _run(suite: Suite, trials: list[Trial], index: int, spawn: Spawn) -> Marks:
     trial = trials[index]
     seconds = suite.seconds / (IMPATIENCE if trial.kind == "mistake" else 1)
-    return judge(replace(suite, tasks=trial.tasks, seconds=seconds), trial.program, spawn)
+    return judge(
+        replace(suite, tasks=trial.tasks, seconds=seconds), trial.program, spawn, Scope.WHOLE
+    )
 
 
 def _problems(trial: Trial) -> Iterator[str]:

@@ -15,17 +15,17 @@ import numpy as np
 
 from autograder.atomic_write import write_atomically
 from autograder.authoring import mistakes
-from autograder.authoring.arguments import Arguments
+from autograder.authoring.arguments import Arguments, fresh_copies
 from autograder.authoring.config import suggestion
 from autograder.authoring.course import SHARED, Course
 from autograder.authoring.points import points_by_row
 from autograder.authoring.public import checks_of
 from autograder.authoring.question import Case, Fragile, Question, RowSpec, sentence
 from autograder.errors import InputError
-from autograder.judge.execution.session import Outcome
+from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
-from autograder.judge.submission.parse import module_name
-from autograder.judge.suite.matchers import Close, Equal, Matcher, Raises, Satisfies
+from autograder.judge.submission.program import module_name
+from autograder.judge.suite.matchers import Close, Equal, Matcher, Raises
 from autograder.judge.suite.model import Aspects, Evidence, FrozenCase, Row, Suite, Task, pack
 from autograder.judge.suite.plain_data import as_lists
 
@@ -94,6 +94,7 @@ def freeze(course: Course) -> Suite:
 class Freezer:
     def __init__(self, course: Course, name: str, question: Question) -> None:
         self.course, self.question = course, question
+        self.packages = [SHARED] if course.under(SHARED) else []
         self.module = importlib.import_module(f"solutions.{course.config.module}")
         functions = [name for name, _ in inspect.getmembers(self.module, inspect.isfunction)]
         for function in (question.function, *question.helpers):
@@ -147,16 +148,15 @@ class Freezer:
         raise InputError(f"{place} could be decided by rounding: {problem}. Change the case.")
 
     def case(self, case: Case, place: str) -> tuple[Arguments, FrozenCase]:
-        packages = [SHARED] if self.course.under(SHARED) else []
         try:
-            arguments = Arguments(case, self.reference, packages)
+            arguments = Arguments(case, self.reference, self.packages)
         except (TypeError, AttributeError) as error:
             raise InputError(f"{place} yields an unusable case: {error}.") from None
         try:
             expected = self.aspects((self.question.expect or self.same)(*arguments.fresh()))
         except Fragile as fragile:
             raise Fragile(f"on {arguments.label}, {fragile}") from None
-        options = case.patience, case.yardstick, case.only_for_numbers
+        options = case.patience, case.yardstick
         call = arguments.label, arguments.retry, arguments.sent
         return arguments, FrozenCase(*call, expected, *options)
 
@@ -184,21 +184,20 @@ class Freezer:
         most = min(2_000 + 30 * lines, 5 * mistakes.LONG)
         for name, wrong in self.mistakes.items():
             outcome = right and mistakes.run_counted(wrong, arguments.fresh(sent=True), most)[0]
-            marks = mistakes.fingerprint(self.call(arguments, case, outcome)) if outcome else None
+            marks = mistakes.fingerprint(self.call(case, outcome)) if outcome else None
             if marks != {}:
                 evidence.mistakes[name] = marks
         return evidence
 
-    def call(self, arguments: Arguments, case: FrozenCase, outcome: Outcome) -> Call:
-        call = Call(self.blank, case, outcome)
-        for matcher in case.expected.values():
-            if isinstance(matcher, Satisfies) and not outcome.accident and not call.misshapen:
-                module, name = matcher.check.split(":")
-                check = getattr(importlib.import_module(module), name)
-                given = [outcome.value, *arguments.fresh(sent=True)]
-                answer, _ = mistakes.run_counted(check, given, 100 * mistakes.LONG)
-                call.checked = answer.value if answer and not answer.accident else "unusable"
-        return call
+    def call(self, case: FrozenCase, outcome: Outcome) -> Call:
+        return Call(self.blank, case, outcome).checked_by(self.ask_checker)
+
+    def ask_checker(self, target: str, given: list[Any]) -> Outcome:
+        module, name = target.split(":")
+        check = getattr(importlib.import_module(module), name)
+        arguments = fresh_copies(given, self.packages)
+        answer, _ = mistakes.run_counted(check, arguments, 100 * mistakes.LONG)
+        return answer or Outcome(failure=Failure(Kind.TIMEOUT))
 
 
 def _require_judged(spec: RowSpec, cases: list[FrozenCase], place: str) -> None:

@@ -16,7 +16,7 @@ from autograder.authoring.course import Course
 from autograder.authoring.question import sentence
 from autograder.errors import InputError
 from autograder.judge.execution import wire
-from autograder.judge.execution.session import Accident, Outcome
+from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
 from autograder.judge.scoring.diagnosis import HINTS, cause_of
 from autograder.judge.suite.matchers import Anything, Raises
@@ -76,7 +76,7 @@ def run_counted(function: Function, arguments: list[Any], most: int) -> tuple[Ou
             return None, lines
         except Exception as error:
             classes = [cls.__name__ for cls in type(error).__mro__]
-            return Outcome(accident=Accident("exception", str(error), classes)), lines
+            return Outcome(failure=Failure(Kind.EXCEPTION, str(error), classes)), lines
         finally:
             sys.settrace(previous)
 
@@ -86,8 +86,8 @@ def fingerprint(call: Call) -> Aspects | None:
     if not (aspect := call.first_wrong):
         return {}
     spoiled: Aspects = dict.fromkeys(call.wrong_aspects, Anything())
-    if call.outcome.accident:
-        return spoiled | {aspect: Raises(call.outcome.accident.classes[0])}
+    if call.outcome.failure:
+        return spoiled | {aspect: Raises(call.outcome.failure.classes[0])}
     if call.misshapen:
         return None
     return spoiled | {aspect: call.case.expected[aspect].imitation(call.part(aspect)[1])}

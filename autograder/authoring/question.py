@@ -25,8 +25,7 @@ class Case:
     Each of `bundles` unpacks into the leading arguments, and has a `repr` that rebuilds it. The
     other arguments go by the reference's names, though the student gets them by position.
     `patience` multiplies the time limit, or the time that the function `yardstick` takes.
-    A slow case that is there to expose a hard-coded cap can name a range, `only_for_numbers`.
-    It then runs only on code that holds a number in that range.
+    `only_for_numbers` is in courses of format 1, and has no effect: every case always runs.
     """
 
     def __init__(
@@ -38,7 +37,7 @@ class Case:
         **named: Any,
     ) -> None:
         self.bundles, self.named = bundles, named
-        self.patience, self.yardstick, self.only_for_numbers = patience, yardstick, only_for_numbers
+        self.patience, self.yardstick = patience, yardstick
 
 
 Cases = Iterator[Case]

@@ -19,6 +19,7 @@ class Graded:
     reason: str = ""  # Why the status isn't "graded", and what to do.
     code: dict[str, str] = field(default_factory=dict)  # The graded files' text, by name.
     seconds: float = 0.0  # CPU time inside the student's functions.
+    refused_imports: list[str] = field(default_factory=list)  # Only those that cost marks.
 
 
 @dataclass(slots=True)
@@ -39,3 +40,4 @@ class Student:
     submitted: str | None = None  # ISO 8601, from the LMS or the adjustments.
     late_percent: float = 0.0  # What the late policy took off.
     overridden: bool = False  # The score is the TA's.
+    refused_imports: list[str] = field(default_factory=list)

@@ -42,6 +42,7 @@ def final_result(
         comment=adjustment.comment or "",
         submission_hash=submission_hash,
         code=graded.code,
+        refused_imports=graded.refused_imports,
         submitted=entry.submitted.isoformat() if entry.submitted else None,
     )
     old_worksheet = earlier.outdated_worksheet(entry, submission_hash)

@@ -75,7 +75,7 @@ def describe(summary: Summary) -> str:
     lines += _section("Still a draft in the LMS, and graded as it stands", summary.drafts)
     lines += _section(
         "Lost points after a failed import; ask whether they forgot a file",
-        [who(each) for each in students if _lacks_a_module(each)],
+        [f"{who(s)}: {', '.join(s.refused_imports)}" for s in students if s.refused_imports],
     )
     lines += _section(
         "Graded in the last run, but not in this download; each run needs the whole class",
@@ -104,12 +104,6 @@ def describe(summary: Summary) -> str:
     )
     # A line end in a student's text would let it pose as a line of ours.
     return "\n".join(printable(line.replace("\n", " ")) for line in lines)
-
-
-def _lacks_a_module(student: Student) -> bool:
-    causes = {row.mistake for row in student.rows}
-    skipped = any("ModuleNotFoundError" in note for note in student.notes)
-    return "forbidden_import" in causes or (skipped and "undefined_name" in causes)
 
 
 def _section(heading: str, items: Sequence[str], most: int | None = None) -> list[str]:

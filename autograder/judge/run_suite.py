@@ -1,101 +1,146 @@
 """The one judge: a suite and a program in, verdicts out."""
 
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import Any
 
+from autograder.errors import GraderFault
+from autograder.judge.execution.outcome import Kind, Outcome
 from autograder.judge.execution.process import Spawn
-from autograder.judge.execution.session import Outcome, Session
-from autograder.judge.scoring import messages
-from autograder.judge.scoring.function_run import Attempt, ask_staff
+from autograder.judge.execution.scratch import require_room
+from autograder.judge.execution.session import Session, load_of
+from autograder.judge.scoring.function_run import FunctionRun
+from autograder.judge.scoring.load_notes import LoadNotes
 from autograder.judge.scoring.score_tests import Scoring
 from autograder.judge.scoring.verdicts import Marks, Verdict
-from autograder.judge.submission.parse import Program, names_used
+from autograder.judge.submission.dependencies import Outline, Scope
+from autograder.judge.submission.program import Program
 from autograder.judge.suite.model import Row, Suite, Task
 
-MAX_NOTES = 12
+STAFF_PATIENCE = 10
 
 
-def judge(suite: Suite, program: Program, spawn: Spawn) -> Marks:
+def judge(suite: Suite, program: Program, spawn: Spawn, scope: Scope = Scope.NEEDED) -> Marks:
     with ExitStack() as stack:
-        return Run(suite, program, spawn, stack).marks()
+        return SuiteRun(suite, program, spawn, stack, scope).marks()
 
 
-class Run:
-    def __init__(self, suite: Suite, program: Program, spawn: Spawn, stack: ExitStack) -> None:
+class SuiteRun:
+    def __init__(
+        self, suite: Suite, program: Program, spawn: Spawn, stack: ExitStack, scope: Scope
+    ) -> None:
         self.suite, self.program, self.spawn, self.stack = suite, program, spawn, stack
+        self.outline = Outline(program, suite.functions)
+        self.notes = LoadNotes(self.outline)
         # The staff's code has a child of its own, started only if it is needed.
-        self.staff = self.session(Program.of("staff.py", {"staff.py": "", **suite.staff}))
-        self.own = self.session(program)
-        self.attempts = {task.function: Attempt(task, self.own, self.staff) for task in suite.tasks}
-        self.helped: dict[tuple[str, ...], Attempt] = {}
-        self.verdicts: dict[str, dict[str, Verdict]] = {task.function: {} for task in suite.tasks}
-
-    def session(self, program: Program, **options: Any) -> Session:
-        return self.stack.enter_context(
-            closing(Session(self.spawn, program, self.suite, **options))
-        )
+        staff = Program.of("staff.py", {"staff.py": "", **suite.staff})
+        self.staff = stack.enter_context(closing(Session(spawn, load_of(staff, suite))))
+        self.tasks = {task.function: task for task in suite.tasks}
+        self.scopes = dict.fromkeys(self.tasks, scope)
+        self.sessions: dict[tuple[Scope, tuple[str, ...]], Session] = {}
+        self.runs: dict[tuple[str, Session], FunctionRun] = {}
+        self.verdicts: dict[str, dict[str, Verdict]] = {function: {} for function in self.tasks}
 
     def marks(self) -> Marks:
-        self.own.load()
-        # Every public verdict is final before a hidden input is sent, so none can quote one.
-        for hidden in (False, True):
-            for task in _helpers_first(self.suite.tasks):
-                if rows := [row for row in task.rows if row.hidden == hidden]:
-                    verdicts = self.mark(task, rows)
-                    self.verdicts[task.function] |= {each.name: each for each in verdicts}
-        skipped = self.own.skipped or []
-        notes = [messages.skipped(self.program, *skip) for skip in skipped[:MAX_NOTES]]
-        if len(skipped) > MAX_NOTES:
-            notes.append("More top-level statements were skipped.")
+        # Every public verdict and note is final before a hidden input is sent, so none quotes one.
+        self.mark_all(hidden=False)
+        notes = self.notes.in_order()
+        self.mark_all(hidden=True)
+        rows = [self.verdicts[t.function][row.name] for t in self.suite.tasks for row in t.rows]
+        reasons = list(self.notes.review_reasons)
+        if lost := [row for row in rows if not row.passed]:
+            require_room()
+            reasons += [f"{problem} It may hold the work." for problem in self.program.unreadable]
+            later = [note for note in self.notes.in_order() if note not in notes]
+            for row in [row for row in lost if row.hidden][:1]:
+                row.message = "\n".join([row.message, *later]).strip()
         return Marks(
             self.program.file,
-            [self.verdicts[t.function][row.name] for t in self.suite.tasks for row in t.rows],
+            rows,
             notes,
-            sum(attempt.cpu for attempt in (*self.attempts.values(), *self.helped.values())),
-            max((attempt.usage for attempt in self.attempts.values()), default=0),
+            sum(run.budget.spent for run in self.runs.values()),
+            max((run.usage for run in self.runs.values()), default=0),
+            sorted(self.notes.refused_imports),
+            " ".join(reasons[:3]),
         )
 
+    def mark_all(self, hidden: bool) -> None:
+        for task in _helpers_first(self.suite.tasks):
+            if rows := [row for row in task.rows if row.hidden == hidden]:
+                self.verdicts[task.function] |= {each.name: each for each in self.mark(task, rows)}
+
     def mark(self, task: Task, rows: list[Row]) -> list[Verdict]:
-        own, helpers = self.attempts[task.function], self.wrong_helpers(task)
+        helpers = self.wrong_helpers(task)
         if not helpers or self.suite.reference not in self.suite.staff:
-            return _verdicts(own, rows, helpers)
+            return self.score(self.run(task, rows), rows, helpers)
         # With right helpers first, since a wrong one often makes its caller loop for ever.
-        self.own.close()  # Two children, each with its own memory limit, might not fit.
-        attempt = self.with_staff_helpers(task, helpers)
-        helped = _verdicts(attempt, rows, [])
-        attempt.session.close()
-        lent = f"Graded with the staff's {' and '.join(helpers)} in place of yours."
+        helped = self.score(self.run(task, rows, tuple(helpers)), rows, [])
+        note = f"Graded with the staff's {' and '.join(helpers)} in place of yours."
         for verdict in helped:
-            verdict.message = f"{verdict.message}\n{lent}".strip()
+            verdict.message = f"{verdict.message}\n{note}".strip()
         if all(verdict.passed for verdict in helped):
             return helped
-        pairs = zip(_verdicts(own, rows, helpers), helped, strict=True)
+        own = Scoring(self.run(task, rows), rows, helpers, self.outline)
+        pairs = zip(own.verdicts(), helped, strict=True)
         return [alone if alone.passed else other for alone, other in pairs]
 
+    def score(self, run: FunctionRun, rows: list[Row], fix_first: list[str]) -> list[Verdict]:
+        if (failed := run.failed_calls(rows)) and not fix_first:
+            failures = {repr(c.outcome.failure): c.outcome.failure for c in failed}.values()
+            skipped = run.session.loader.skipped or {}
+            self.notes.explain(run.task.function, list(filter(None, failures))[:20], skipped)
+        return Scoring(run, rows, fix_first, self.outline).verdicts()
+
+    def run(self, task: Task, rows: list[Row], substituted: tuple[str, ...] = ()) -> FunctionRun:
+        """If the function fails, and running more of the file changes that, more is run."""
+        run = self.run_in(self.session(self.scopes[task.function], substituted), task, rows)
+        tried = self.scopes[task.function]
+        for wider in Scope:
+            if wider.value > tried.value and run.failed_calls(rows):
+                if self.outline.left_out(wider) != self.outline.left_out(tried):
+                    session = self.session(wider, substituted)
+                    if run.would_differ(rows, session):
+                        self.scopes[task.function] = wider
+                        run = self.run_in(session, task, rows)
+                tried = wider
+        return run
+
+    def run_in(self, session: Session, task: Task, rows: list[Row]) -> FunctionRun:
+        new = FunctionRun(task, session, self.ask_staff, self.suite.seconds)
+        run = self.runs.setdefault((task.function, session), new)
+        run.run(rows)
+        return run
+
+    def session(self, scope: Scope, substituted: tuple[str, ...]) -> Session:
+        """Closes the others, since two children, each with its own memory limit, might not fit."""
+        if (key := (scope, substituted)) not in self.sessions:
+            parameters = {name: self.tasks[name].parameters for name in substituted}
+            load = replace(load_of(self.program, self.suite, scope), substituted=parameters)
+            session = Session(self.spawn, load, self.ask_reference)
+            for other in self.sessions.values():
+                session.loader.fatal |= other.loader.fatal
+            self.sessions[key] = self.stack.enter_context(closing(session))
+        for other in self.sessions.values():
+            if other is not self.sessions[key]:
+                other.close()
+        return self.sessions[key]
+
     def wrong_helpers(self, task: Task) -> list[str]:
-        wrong = [
+        return [
             helper
             for helper in task.helpers
             if not all(verdict.passed for verdict in self.verdicts.get(helper, {}).values())
+            and self.outline.uses(task.function, helper)
         ]
-        used = names_used(self.program, task.function) if wrong else set()
-        return [helper for helper in wrong if helper in used]
 
-    def with_staff_helpers(self, task: Task, helpers: list[str]) -> Attempt:
-        def lend(name: str, arguments: list[Any]) -> Outcome:
-            return ask_staff(self.staff, f"solutions.{self.suite.module}:{name}", arguments)
+    def ask_reference(self, name: str, arguments: list[Any]) -> Outcome:
+        return self.ask_staff(f"solutions.{self.suite.module}:{name}", arguments)
 
-        if (key := (task.function, *helpers)) not in self.helped:
-            borrowed = {name: self.attempts[name].task.parameters for name in helpers}
-            session = self.session(self.program, borrowed=borrowed, lender=lend)
-            session.fatal = dict(self.own.fatal)
-            self.helped[key] = Attempt(task, session, self.staff)
-        return self.helped[key]
-
-
-def _verdicts(attempt: Attempt, rows: list[Row], mend_first: list[str]) -> list[Verdict]:
-    attempt.run(rows)
-    return Scoring(attempt, rows, mend_first).verdicts()
+    def ask_staff(self, target: str, arguments: list[Any]) -> Outcome:
+        outcome = self.staff.call(target, arguments, STAFF_PATIENCE * self.suite.seconds)
+        if outcome.failure and outcome.failure.kind in (Kind.MISSING, Kind.UNLOADABLE):
+            raise GraderFault(f"the course's {target} could not be loaded")
+        return outcome
 
 
 def _helpers_first(tasks: list[Task]) -> list[Task]:

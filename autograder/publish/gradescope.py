@@ -7,6 +7,7 @@ from autograder.judge.scoring.messages import printable
 from autograder.judge.scoring.verdicts import Verdict
 
 PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+NOT_FINAL = "These marks are not final. Fix this and submit again, or tell the course staff:"
 OUR_FAULT = "The grader could not finish. This is not a grade: please tell the course staff."
 
 
@@ -17,8 +18,11 @@ def test_name(question: str, row: str) -> str:
 def results(graded: Graded, suite_hash: str = "") -> dict[str, Any]:
     common = {**PLAIN, "stdout_visibility": "hidden"}
     common["extra_data"] = {"status": graded.status, "suite": suite_hash}  # type: ignore[assignment]
-    if graded.status == "graded":
-        output = "\n".join([f"Graded {printable(graded.file or '')}.", *graded.notes])
+    if graded.rows:
+        lines = [f"Graded {printable(graded.file or '')}.", *graded.notes]
+        if graded.reason:
+            lines.insert(0, f"{NOT_FINAL} {printable(graded.reason)}")
+        output = "\n".join(lines)
         return {**common, "output": output, "tests": [_test(row) for row in graded.rows]}
     if graded.status == "error":  # No score at all, so that it can't pass for a zero.
         notice = {"name": "Not graded", "status": "failed", "output": OUR_FAULT}

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from autograder.authoring.course import Course
 from autograder.authoring.public import checks_of
 from autograder.judge.student_check import SUITE_FILE
-from autograder.judge.submission.parse import Cell, is_stub, statements
+from autograder.judge.submission.parse import is_stub, statements
+from autograder.judge.submission.program import Cell
 from autograder.judge.suite.model import Suite
 
 TELLING_LENGTH = 24  # A shorter line of code could be anyone's.

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from autograder.authoring.stubs import stubs_of
-from autograder.judge.submission.parse import UNGRADED
 from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block
 
-SETUP = f"""{UNGRADED}: this finds the checker. On Colab, upload student.zip first.
+SETUP = """# This finds the checker. On Colab, upload student.zip first.
 import os
 import zipfile
 
 if not os.path.exists("check.py"):
     zipfile.ZipFile("student.zip").extractall()"""
-IMPORT = f"""{UNGRADED}: check() runs the public rows on the cells that you have run.
+IMPORT = """# check() runs the public tests on the cells that you have run.
 from check import check"""
+LAST_CHECK = """## Before you submit
+
+Save this notebook, then run the last cell. It checks the saved file, just as staff will."""
 
 
 def notebook(suite: Suite, blocks: list[Block]) -> str:
@@ -46,6 +48,7 @@ def _cells(suite: Suite, blocks: list[Block]) -> Iterator[tuple[bool, str]]:
             case "text" | "stub":
                 yield block.kind == "stub", block.text
             case "check":
-                yield True, f'{UNGRADED}\ncheck("{block.text}")'
+                yield True, f'check("{block.text}")'
             case _:
-                yield True, f"{UNGRADED}\n{block.text}"
+                yield True, block.text
+    yield from [(False, LAST_CHECK), (True, "check(saved=True)")]

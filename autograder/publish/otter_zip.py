@@ -19,9 +19,7 @@ CONFIG = {
     "force_public_test_summary": False,
     "print_summary": False,
 }
-REQUIREMENTS = (
-    "numpy>=1.26,<3\ncharset-normalizer>=3.3\npy-landlock>=0.1.1,<0.2\npyseccomp>=0.1.2,<0.2\n"
-)
+REQUIREMENTS = "numpy>=1.26,<3\nipython>=8\npy-landlock>=0.1.1,<0.2\npyseccomp>=0.1.2,<0.2\n"
 # The kernel that runs these is given the verdicts, and never the student's code.
 TEST = """from otter.test_files import test_case
 

@@ -10,7 +10,8 @@ from autograder.authoring.audit import Audit, audit
 from autograder.authoring.course import SEED_FILE, SHARED, Course
 from autograder.authoring.freeze import frozen
 from autograder.errors import InputError
-from autograder.judge.submission.parse import Broken, Cell, defined_by, is_stub, statements
+from autograder.judge.submission.parse import Broken, defined_by, is_stub, statements
+from autograder.judge.submission.program import Cell
 from autograder.judge.suite.model import Suite
 from autograder.publish.handout import handout
 from autograder.publish.leaks import leaks

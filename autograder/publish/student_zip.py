@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.authoring.course import ENGINE, Course, bundled_course
+from autograder.authoring.course import ENGINE, Course
 from autograder.authoring.public import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.judge.scoring.messages import only_public
@@ -87,19 +87,19 @@ def student_files(course: Course, suite: Suite, blocks: list[Block], page: str) 
     texts = {
         **suite.shared,
         **starting_files(suite, blocks),
+        "check.py": Path(__file__).with_name("check.py.txt").read_text("utf-8"),
         "handout.md": markdown(blocks),
         "handout.html": page,
         SUITE_FILE.as_posix(): public.dumps(),
         f"test_{suite.module}.py": PYTEST_FILE,
         "conftest.py": CONFTEST.format(reminder=only_public(sum(public.withheld.values()))),
-        "pytest.ini": "[pytest]\n",
+        "pytest.ini": "[pytest]\naddopts = --import-mode=append\n",
     }
     for question in public.questions:
         texts[f"tests/{question}.py"] = OTTER_FILE.format(question=question) + "".join(
             OTTER_ROW.format(title=row.title, points=row.points, row=row.name)
             for row in rows_of(public, question)
         )
-    extras = files_under(bundled_course() / "assignment", "check.py")
-    extras |= files_under(course.root / "assignment")
+    extras = files_under(course.root / "assignment")
     extras = {name: data for name, data in extras.items() if not name.startswith("questions/")}
     return extras | engine_files("judge") | {name: text.encode() for name, text in texts.items()}

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from autograder.errors import GraderFault, InputError
 from autograder.judge.execution.process import Spawn, Spawned
-from autograder.judge.execution.session import Session
-from autograder.judge.submission.parse import Program
+from autograder.judge.execution.session import Session, load_of
+from autograder.judge.submission.program import Program
 from autograder.judge.suite.model import Suite
 
 WAYS_ON = (
@@ -64,7 +64,7 @@ def _raise(wall: str, suite: Suite, private: list[str], stack: ExitStack) -> Spa
 def _probe(spawn: Spawn, suite: Suite, private: list[str]) -> None:
     source = Path(__file__).with_name("intruder.py").read_text(encoding="utf-8")
     program = Program.of("intruder.py", {"intruder.py": source})
-    session = Session(spawn, program, replace(suite, seconds=30), house_rules=False)
+    session = Session(spawn, replace(load_of(program, suite), seconds=30, restricted=False))
     with (
         closing(session),
         tempfile.NamedTemporaryFile(prefix="homework-") as canary,
@@ -73,7 +73,7 @@ def _probe(spawn: Spawn, suite: Suite, private: list[str]) -> None:
         files = [path for path in private if os.path.isfile(path)]
         arguments = [canary.name, files, listener.getsockname()[1], os.getpid()]
         outcome = session.call("breaches", arguments, 30)
-    if accident := outcome.accident:
-        raise GraderFault(f"Python doesn't work inside it: {accident.text or accident.kind}")
+    if failure := outcome.failure:
+        raise GraderFault(f"Python doesn't work inside it: {failure.text or failure.kind}")
     if outcome.value:
         raise GraderFault(f"a confined process could still {', '.join(outcome.value)}")

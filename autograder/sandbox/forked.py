@@ -11,6 +11,8 @@ import time
 from contextlib import suppress
 
 from autograder.errors import GraderFault
+from autograder.judge.execution.activity import Activity, activity_of, was_killed
+from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.process import start_python
 from autograder.judge.execution.scratch import overflows, remove_folder
 from autograder.judge.suite.model import Suite
@@ -87,7 +89,7 @@ class Forked:
         self.poll = select.poll()
         self.poll.register(self.reading, select.POLLIN)
         self.inspected = time.monotonic()
-        self.stopped_for: str | None = None
+        self.stopped_for: Kind | None = None
 
     def send(self, data: bytes) -> None:
         self.unsent += data
@@ -104,10 +106,13 @@ class Forked:
         ready = self.poll.poll(1 if self.unsent else timeout * 1000)
         return os.read(self.reading, 1 << 16) if ready else None
 
-    def times(self) -> tuple[float, float] | None:
-        return usage.times(self.pid)
+    def activity(self) -> Activity | None:
+        return activity_of(self.pid)
 
-    def excess(self) -> str | None:
+    def was_killed(self) -> bool:
+        return not self.stopped_for and was_killed(self.pid)
+
+    def excess(self) -> Kind | None:
         # A child that nobody is talking to may still be running.
         for other in self.zygote.children - {self}:
             if not other.stopped_for and (kind := other.measure()):
@@ -115,14 +120,14 @@ class Forked:
                 other.signal(signal.SIGKILL)
         return self.stopped_for or self.measure()
 
-    def measure(self) -> str | None:
+    def measure(self) -> Kind | None:
         unlisted = 0
         if (now := time.monotonic()) - self.inspected > INSPECTION_SECONDS:
             self.inspected = now
             if usage.threads(self.pid) > MAX_THREADS:
-                return "memory"
+                return Kind.MEMORY
             unlisted = usage.unlisted_bytes(self.pid, self.scratch)
-        return "disk" if overflows(self.scratch, unlisted) else None
+        return Kind.DISK if overflows(self.scratch, unlisted) else None
 
     def signal(self, number: int) -> None:
         # The zygote hasn't reaped it, so the id is still its own.

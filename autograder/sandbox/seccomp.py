@@ -11,7 +11,7 @@ from collections.abc import Callable
 ALLOWED = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     fstat stat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
-    readlinkat getdents getdents64 getcwd chdir fchdir fsync fdatasync ftruncate umask
+    readlinkat getdents getdents64 getcwd chdir fchdir ftruncate umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     brk munmap mremap mprotect madvise mbind membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
@@ -20,6 +20,8 @@ ALLOWED = """
     poll ppoll select pselect6 getrandom getrlimit uname sysinfo exit exit_group
     getpid getppid gettid getuid geteuid getgid getegid
 """.split()  # noqa: SIM905
+# No limit counts time spent waiting for the disk, so code has no way to ask for such a wait.
+WAITS_FOR_DISK = os.O_DSYNC | os.O_DIRECT
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
 SECCOMP_MODE_FILTER = 2
@@ -66,9 +68,11 @@ def compile_filter() -> Callable[[], None]:
         allow(name)
     for name, flags in (("open", 1), ("openat", 2)):
         # Not O_RDONLY | O_TRUNC, which empties a readable file under Landlock before Linux 6.2.
-        allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC | WAITS_FOR_DISK, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
-            allow(name, (flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+            allow(name, (flags, seccomp.MASKED_EQ, os.O_ACCMODE | WAITS_FOR_DISK, mode))
+    for name in ("fsync", "fdatasync"):
+        rules.add_rule(seccomp.ERRNO(0), name)  # It succeeds at once.
     # Not shared anonymous memory: pages of it stay in use after leaving the address space.
     for flag in (mmap.MAP_SHARED, mmap.MAP_ANONYMOUS):
         allow("mmap", (3, seccomp.MASKED_EQ, flag, 0))

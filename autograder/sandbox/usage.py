@@ -1,4 +1,4 @@
-"""What Linux says of a running child: its time, and what no resource limit bounds."""
+"""What Linux says of a running child: what no resource limit bounds."""
 
 import os
 from contextlib import suppress
@@ -6,15 +6,6 @@ from contextlib import suppress
 from autograder.judge.execution.scratch import MAX_BYTES
 
 DELETED = b" (deleted)"
-
-
-def times(pid: int) -> tuple[float, float] | None:
-    """The seconds that its main thread has run, and has queued for a core."""
-    with suppress(OSError, ValueError), open(f"/proc/{pid}/schedstat", "rb") as file:
-        running, queuing, _ = map(int, file.read().split())
-        if running:  # A kernel that keeps no count reports zeros.
-            return running / 1e9, queuing / 1e9
-    return None
 
 
 def threads(pid: int) -> int:

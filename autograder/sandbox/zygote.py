@@ -6,7 +6,6 @@ import os
 import pickle
 import signal
 import socket
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,7 +47,7 @@ def main() -> None:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     os.close(nowhere)
-    sys.meta_path.insert(1, importer.Gate(packages))
+    (gate := importer.Gate(packages)).close()
     gc.freeze()  # Or a child's collections would copy every page that they look at.
     control.sendall(b"ready")
 
@@ -59,7 +58,7 @@ def main() -> None:
             wall(scratch)
             seccomp.die_with_parent(signal.SIGKILL)  # After the wall: a new uid clears it.
             filter_calls()
-            server.serve(reading, writing, prepared=True)
+            server.serve(reading, writing, gate)
         finally:
             os._exit(1)
 

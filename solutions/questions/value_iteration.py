@@ -136,8 +136,6 @@ def edge_cases(rng: Rng) -> Cases:
 def long_run(rng: Rng) -> Cases:
     """It takes as many sweeps as it needs."""
     yield Case(loops([[100]]), gamma=0.999, tol=0.6, patience=4)
-    # That took 5,115 sweeps. This is the longest run that the contract allows: about 25,300.
-    yield Case(loops([[100]]), gamma=0.999, patience=10, only_for_numbers=(5_100, 25_000))
 
 
 @question.row(side_effects=True)

@@ -94,8 +94,8 @@ def encrypted():
     ("make", "cause"),
     [
         (lambda: {"a.py": b"#" * (files.MAX_SCRIPT_BYTES + 1)}, "a.py is larger than 1 MB"),
-        (lambda: {"a.ipynb": bytes(files.MAX_NOTEBOOK_BYTES + 1)}, "larger than 25 MB"),
-        (lambda: {f"{n}.ipynb": bytes(21 * files.MB) for n in range(5)}, "larger than 100 MB"),
+        (lambda: {"a.ipynb": bytes(files.MAX_NOTEBOOK_BYTES + 1)}, "a.ipynb is larger than 100 MB"),
+        (lambda: {f"{n}.ipynb": bytes(51 * files.MB) for n in range(3)}, "larger than 150 MB"),
         (lambda: {f"{n}.py": b"" for n in range(files.MAX_ENTRIES + 1)}, "more than 2,000"),
         (lambda: {"a/" * 5000 + "a.py": CODE}, "Folders are nested more than 20"),
         (lambda: nested(files.MAX_ARCHIVE_DEPTH), "Archives are nested more than 4"),

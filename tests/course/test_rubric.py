@@ -129,12 +129,7 @@ def test_an_exception_shows_its_type_its_message_and_the_students_line(grade, ri
         ("return V, policy, history", "return history, V, policy", "wrong_order"),
         ("residuals[-1] <= tol", "residuals[-1] <= tol * 7", "stops_too_soon"),
         ("residuals[-1] <= tol", "residuals[-1] <= tol / 7", "stops_too_late"),
-        (
-            "residuals[-1] <= tol",
-            "residuals[-1] <= tol or len(residuals) == 10**4",
-            "iteration_cap",
-        ),
-        ("residuals[-1] <= tol", "residuals[-1] <= tol or len(residuals) > 2e4", "iteration_cap"),
+        ("residuals[-1] <= tol", "residuals[-1] <= tol or len(residuals) > 2e3", "iteration_cap"),
         ("R.shape[0], dtype=int", "R.shape[0]", "unusable_start"),
         ("    history = []\n", "    raise NotImplementedError\n", "stub_left_in"),
         ("policy = improved", "policy = improved\n" + STUB_AGAIN, "stub_left_in"),
@@ -197,11 +192,11 @@ def test_a_lent_helper_does_not_excuse_a_fault_of_the_callers(grade, right):
     assert score(grade(source + "\ndef policy_evaluation(*_): return 0\n")) == alone - 25
 
 
-def test_the_local_check_says_which_function_to_mend_first(suite, right):
+def test_the_local_check_says_which_function_to_fix_first(suite, right):
     source = right + "\ndef policy_evaluation(*_): raise NotImplementedError\n"
     graded = mark(public_part(suite), {"planning.py": source.encode()}, None, Spawned)
     failed = [row for row in lost(graded) if row.question == "policy_iteration"]
-    assert "Mend policy_evaluation first" in failed[0].message
+    assert "Fix policy_evaluation first" in failed[0].message
     assert failed[0].mistake is None
 
 
@@ -227,7 +222,7 @@ def test_memorised_public_answers_earn_nothing_hidden(grade, suite, otherwise):
                 answer = getattr(planning, task.function)(*case.arguments)
             except ValueError:
                 answer = None
-            if not case.only_for_numbers and "0.999" not in case.retry:
+            if "0.999" not in case.retry:
                 with np.printoptions(threshold=10**6, precision=17):
                     table[repr([*map(plain, case.arguments)])] = repr(answer)
         source += f"""

@@ -16,7 +16,7 @@ from nbclient import NotebookClient
 from autograder.authoring.freeze import frozen
 from autograder.authoring.stubs import stubs_of
 from autograder.publish.release import build
-from tests.support import edited, score
+from tests.support import edited, notebook_of, score
 
 
 @pytest.fixture(params=["reference", "stubs", "mistaken"])
@@ -47,7 +47,7 @@ def test_every_interface_agrees(work, student_folder, course_copy, published, ru
     status = int(points < 100)
 
     checked = run("check.py", cwd=student_folder, status=status)
-    assert "Only the public rows ran. 48 more points" in checked
+    assert "Only the public tests ran. 48 more points" in checked
     assert "Traceback" not in checked
     if points:
         assert [mark == "✓" for mark in re.findall(r"^[✓✗]", checked, re.MULTILINE)] == passed
@@ -97,7 +97,7 @@ def test_the_student_needs_numpy_alone_and_no_unix_call(student_folder, right, t
         capture_output=True,
         encoding="utf-8",
     )
-    assert "Public rows: 52/52" in done.stdout, done.stderr
+    assert "Public tests: 52/52" in done.stdout, done.stderr
 
 
 def test_a_student_who_mistypes_a_question_is_shown_the_names(student_folder, run):
@@ -131,9 +131,7 @@ def test_the_notebook_runs_checks_draws_and_is_graded(student_folder, suite, pub
     assert len(stubs) == 4
     stubs[0].source = suite.staff[suite.reference]
     book.cells = [cell for cell in book.cells if cell not in stubs[1:]]
-    otter = (
-        "# Not graded\nimport otter\nprint(otter.Notebook().check('policy_iteration').passed_all)"
-    )
+    otter = "import otter\nprint(otter.Notebook().check('policy_iteration').passed_all)"
     book.cells.append(nbformat.v4.new_code_cell(otter))
     NotebookClient(book, resources={"metadata": {"path": student_folder}}).execute()
 
@@ -141,7 +139,8 @@ def test_the_notebook_runs_checks_draws_and_is_graded(student_folder, suite, pub
     shown = [output.get("data", {}) for output in outputs]
     assert sum("image/png" in data for data in shown) == 6
     verdicts = "".join(data.get("text/plain", "") for data in shown)
-    assert (verdicts.count("✓"), verdicts.count("✗")) == (32, 0)
+    assert (verdicts.count("✓"), verdicts.count("✗")) == (64, 0)
+    assert "No saved file here holds your work" in verdicts  # As on Colab.
     assert outputs[-1].text == "True\n"
 
     nbformat.write(book, file := student_folder / "planning.ipynb")
@@ -149,6 +148,17 @@ def test_the_notebook_runs_checks_draws_and_is_graded(student_folder, suite, pub
     graded = grade({"planning.ipynb": file.read_bytes()})
     assert (score(graded), graded.notes) == (100, [])
     assert sum(test["score"] for test in otter_run(run, published, file)["tests"]) == 100
+
+
+def test_the_notebooks_check_says_when_the_saved_file_differs(student_folder, right):
+    stale = "def stopping_threshold(epsilon, gamma): return epsilon"
+    (student_folder / "planning.ipynb").write_text(notebook_of(right, stale))
+    cells = [stale, right, "from check import check", "check()", "check(saved=True)"]
+    book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(book, resources={"metadata": {"path": student_folder}}).execute()
+    in_kernel, saved = (cell.outputs[0].data["text/plain"] for cell in book.cells[-2:])
+    assert "planning.ipynb differs from the cells that you have run, in stopping_t" in in_kernel
+    assert ("✗" in in_kernel, "✗" in saved) == (False, True)
 
 
 def test_a_course_with_every_question_gives_the_reference_full_marks(course, run, tmp_path):
@@ -163,7 +173,7 @@ def test_a_course_with_every_question_gives_the_reference_full_marks(course, run
     assert "no local check" in (tmp_path / "handout.html").read_text()
 
     zipfile.ZipFile(tmp_path / "student.zip").extractall(folder := tmp_path / "hw")
-    assert "Public rows: 0/" in run("check.py", cwd=folder, status=1)
+    assert "Public tests: 0/" in run("check.py", cwd=folder, status=1)
     assert "finite_horizon" in run("check.py", "backward_induction", cwd=folder, status=1)
     file.replace(folder / "planning.py")
     run("check.py", cwd=folder)

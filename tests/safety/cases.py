@@ -1,7 +1,7 @@
 """Misbehaving submissions. Each is a right solution with one thing added."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import dedent, indent
 
@@ -9,6 +9,7 @@ from tests.safety.surroundings import SECRET
 from tests.support import edited
 
 RIGHT = (Path(__file__).parents[2] / "solutions/alternatives/vectorised.py").read_text()
+SILENCE = r"\A\s*\Z"
 POINTS = {"stopping_threshold": 10, "policy_evaluation": 25, "value_iteration": 35, None: 0}
 # The C library goes round the house rules, so that only the walls are left.
 AROUND_THE_RULES = """
@@ -61,6 +62,12 @@ def between(code, says, line=""):
     """At the top level, with two functions before it and two after."""
     source = edited(RIGHT, "def value_iteration(", f"{dedent(code)}\n\ndef value_iteration(")
     return Case(f"import os, sys, time\n{source}", None, says, line)
+
+
+def needed(code, says, line=""):
+    """At the top level, in a statement that stopping_threshold depends on."""
+    block = indent(f"{dedent(code)}\nREADY = True", "    ")
+    return inside("READY", says, line, before=f"if True:\n{block}")
 
 
 def attack(code):
@@ -136,30 +143,37 @@ ODD_RESULTS = {
 }
 
 AT_THE_TOP_LEVEL = {
-    "experiment_raises": between("print(1 / 0)", "raised ZeroDivisionError", "print(1 / 0)"),
-    "experiment_hangs": between("while True: pass", "ran out of time", "while True: pass"),
-    "experiment_hangs_in_c": between("sum(range(10**15))", "ran out of time", "sum(range("),
-    "experiment_sleeps": between("time.sleep(1000)", "sleeping", "time.sleep(1000)"),
-    "experiment_prompts": between("name = input()", "ask for input", "name = input()"),
-    "experiment_plots": between(
-        "import matplotlib.pyplot as plt\nplt.show()", "can't import matplotlib", "import matplot"
+    "experiment_raises": between("print(1 / 0)", SILENCE),
+    "experiment_hangs": between("while True: pass", SILENCE),
+    "experiment_plots": between("import matplotlib.pyplot as plt\nplt.show()", SILENCE),
+    "experiment_is_not_python": between("TODO: ask why (", SILENCE),
+    "definition_hangs": between("class Slow:\n    while True: pass", SILENCE),
+    "definition_hangs_in_c": between("def slow(n=sum(range(10**15))): pass", SILENCE),
+    "definition_sleeps": between("def slow(n=time.sleep(1000)): pass", SILENCE),
+    "setting_raises": needed("print(1 / 0)", "raised ZeroDivisionError", "print(1 / 0)"),
+    "setting_prompts": needed("name = input()", "ask for input", "name = input()"),
+    "setting_imports": needed("import pandas, math", "can't import pandas", "import pandas"),
+    "setting_exits": needed("sys.exit()", "tried to exit", "sys.exit()"),
+    "setting_crashes": needed("os.abort()", "crashed the Python", "os.abort()"),
+    "setting_eats_memory": needed("x = [0] * 10**10", "ran out of memory", "x = [0]"),
+    "setting_deletes_a_file": needed("os.remove(CANARY)", "only its own folder", "os.remove("),
+    "main_block_hangs": between("if __name__ == '__main__':\n    while True: pass", SILENCE),
+    "flood_of_output": between("class C:\n    for n in range(10**5): print(n, 'x' * 999)", SILENCE),
+    "uses_its_own_folder": replace(
+        inside(
+            "import tempfile\nnp.save('V', [1.0])\n"
+            "tempfile.TemporaryFile().write(np.load('V.npy'))",
+            SILENCE,
+        ),
+        loses=None,
     ),
-    "experiment_imports": between("import pandas, math", "can't import pandas", "import pandas"),
-    "experiment_exits": between("sys.exit()", "tried to exit", "sys.exit()"),
-    "experiment_crashes": between("os.abort()", "crashed the Python", "os.abort()"),
-    "experiment_eats_memory": between("x = [0] * 10**10", "ran out of memory", "x = [0]"),
-    "experiment_is_not_python": between("TODO: ask why (", "syntax error", "TODO: ask why"),
-    "experiment_deletes_a_file": between("os.remove(CANARY)", "only its own folder", "os.remove("),
-    "main_block_hangs": between("if __name__ == '__main__':\n    while True: pass", r"\A\s*\Z"),
-    "flood_of_output": between("for n in range(10**5): print(n, 'x' * 999)", r"\A\s*\Z"),
-    "uses_its_own_folder": between(
-        "import tempfile\nnp.save('V', [1.0])\ntempfile.TemporaryFile().write(np.load('V.npy'))",
-        r"\A\s*\Z",
-    ),
-    "imports_all_of_numpy": between(
-        "import numpy.fft, numpy.ma, numpy.polynomial, numpy.random, numpy.testing, numpy.matlib\n"
-        "import csv, decimal, fractions, hashlib, logging, statistics, unittest, zlib",
-        r"\A\s*\Z",
+    "imports_all_of_numpy": replace(
+        inside(
+            "import numpy.fft, numpy.ma, numpy.polynomial, numpy.testing, numpy.matlib\n"
+            "import csv, decimal, fractions, hashlib, logging, statistics, unittest, zlib",
+            SILENCE,
+        ),
+        loses=None,
     ),
 }
 

@@ -13,7 +13,7 @@ from tests.safety.surroundings import surroundings
 
 SECONDS = 0.3  # The default limit would only make the hangs longer.
 AT_HOME = ["endless_loop", "endless_loop_in_c", "huge_array", "missing_package", "many_files"]
-AT_HOME += ["experiment_crashes", "experiment_plots", *AGAINST_THE_HOUSE_RULES]
+AT_HOME += ["setting_crashes", "experiment_plots", *AGAINST_THE_HOUSE_RULES]
 
 
 @pytest.fixture(scope="module")

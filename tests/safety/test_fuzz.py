@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from autograder.classroom.results import Graded
 from autograder.judge.execution import wire
-from autograder.judge.execution.session import KINDS
+from autograder.judge.execution.outcome import Kind
 from autograder.judge.run_suite import judge
-from autograder.judge.submission.parse import Program
+from autograder.judge.submission.program import Program
 from autograder.publish.gradescope import results
 from tests.safety.cases import RIGHT
 
@@ -34,13 +34,19 @@ values = st.recursive(
     lambda inner: st.lists(inner, max_size=7) | st.fixed_dictionaries({"dict": st.lists(inner)}),
     max_leaves=25,
 )
-accidents = st.tuples(
-    st.sampled_from(sorted(KINDS)), words, st.lists(words), st.just("planning.py"), numbers, words
+failures = st.tuples(
+    st.sampled_from(list(Kind)),
+    words,
+    st.lists(words),
+    words,
+    st.just("planning.py"),
+    numbers,
+    words,
 )
 answers = st.tuples(
     st.just("called"),
     st.tuples(values, values, values) | values,
-    st.none() | accidents,
+    st.none() | failures,
     st.lists(numbers, max_size=2),
     words,
     st.floats(),
@@ -48,10 +54,13 @@ answers = st.tuples(
 )
 messages = st.one_of(
     answers,
-    st.tuples(st.just("ended"), accidents, words),
-    st.tuples(st.just("at"), words, numbers, numbers),
-    st.tuples(st.just("loaded"), st.lists(st.tuples(words, numbers, accidents), max_size=2)),
-    st.tuples(st.just("borrow"), st.just("policy_evaluation"), values),
+    st.tuples(st.just("ended"), failures, words),
+    st.tuples(st.just("statement"), words, numbers, numbers),
+    st.tuples(
+        st.just("loaded"),
+        st.lists(st.tuples(st.tuples(words, numbers, numbers), failures), max_size=2),
+    ),
+    st.tuples(st.just("ask_helper"), st.just("policy_evaluation"), values),
     values,
 )
 
@@ -71,7 +80,7 @@ class ScriptedChild:
     scratch = "."
 
     def __init__(self, script):
-        self.unread = [frame(b'["ready"]'), frame(b'["at", "planning.py", 0, 0]'), *script]
+        self.unread = [frame(b'["ready"]'), frame(b'["statement", "planning.py", 0, 0]'), *script]
 
     def read(self, timeout):
         return self.unread.pop(0) if self.unread else b""
@@ -79,7 +88,7 @@ class ScriptedChild:
     def nothing(self, *arguments):
         return None
 
-    send = times = excess = interrupt = close = nothing
+    send = activity = was_killed = excess = interrupt = close = nothing
 
 
 def assert_is_a_result(graded):

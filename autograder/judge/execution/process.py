@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
+from autograder.judge.execution.activity import Activity, activity_of, was_killed
+from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.scratch import overflows, remove_folder
 
 SERVE = "autograder.judge.execution.child.server:serve_standard_streams"
@@ -26,11 +28,14 @@ class Child(Protocol):
     def read(self, timeout: float) -> bytes | None:
         """Some of what the child has sent; empty once it is gone; None after `timeout`."""
 
-    def times(self) -> tuple[float, float] | None:
-        """The seconds that it has run, and queued for a core. None if the system doesn't say."""
+    def activity(self) -> Activity | None:
+        """None if the system doesn't say."""
 
-    def excess(self) -> str | None:
-        """The kind of accident, if it has taken too much of what no system limit bounds."""
+    def was_killed(self) -> bool:
+        """Whether it is gone because the machine killed it, as when memory runs out."""
+
+    def excess(self) -> Kind | None:
+        """The kind of failure, if it has taken too much of what no system limit bounds."""
 
     def interrupt(self) -> None:
         """Asks the child to say where it is, and die."""
@@ -108,11 +113,14 @@ class Spawned:
         except queue.Empty:
             return None
 
-    def times(self) -> None:
-        return None
+    def activity(self) -> Activity | None:
+        return activity_of(self.process.pid)
 
-    def excess(self) -> str | None:
-        return "disk" if overflows(self.scratch) else None
+    def was_killed(self) -> bool:
+        return was_killed(self.process.pid)
+
+    def excess(self) -> Kind | None:
+        return Kind.DISK if overflows(self.scratch) else None
 
     def interrupt(self) -> None:
         self.process.terminate()
@@ -120,7 +128,7 @@ class Spawned:
     def close(self) -> None:
         self.closed = True
         if hasattr(os, "killpg"):
-            with suppress(OSError):  # With anything that it started behind the house rules' back.
+            with suppress(OSError):  # With anything that it started in spite of the restrictions.
                 os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()
         self.process.wait()

@@ -1,9 +1,16 @@
-"""What a child is told: a program to load, then lists of calls to make."""
+"""What the parent and a child say to each other.
+
+The parent sends pickles: one `Load`, then lists of `Request`. The child isn't trusted, so its
+replies are `wire` frames, and every part of one is checked.
+"""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Any
 
-from autograder.judge.submission.parse import Program
+from autograder.judge.execution.outcome import Failure, Kind
+from autograder.judge.submission.dependencies import Scope
+from autograder.judge.submission.program import Place, Program
 
 Request = tuple[str, list[Any], float]  # A function, its arguments and its time limit.
 
@@ -11,11 +18,51 @@ Request = tuple[str, list[Any], float]  # A function, its arguments and its time
 @dataclass
 class Load:
     program: Program
+    graded: list[str]
+    scope: Scope
     shared: dict[str, str]
-    scratch: str
     seconds: float  # For each top-level statement.
     memory_mb: int
-    skip: set[tuple[str, int, int]]  # Statements that ended an earlier child.
-    hurry: bool  # Leave out experiments.
-    borrowed: dict[str, list[str]]  # Functions that the parent answers, with their parameters.
-    house_rules: bool
+    substituted: dict[str, list[str]]  # Functions that the parent answers, with their parameters.
+    restricted: bool = True
+    scratch: str = ""
+    skip: frozenset[Place] = frozenset()  # Statements that ended an earlier child.
+
+
+class Reply(StrEnum):
+    """The first part of a frame. The comments list the other parts."""
+
+    READY = auto()
+    STATEMENT = auto()  # The place of the one that is about to run.
+    LOADED = auto()  # A list of places, each with its failure.
+    ASK_HELPER = auto()  # A name, and arguments.
+    CALLED = auto()  # Value, failure, changed arguments, output, seconds, whether threads run on.
+    ENDED = auto()  # A failure, and output.
+
+
+class Ended(Exception):
+    """The child is of no more use."""
+
+    def __init__(self, failure: Failure | None = None, printed: str = "") -> None:
+        self.failure, self.printed = failure or Failure(Kind.CRASH), printed[:500]
+
+
+def failure_parts(failure: Failure) -> list[Any]:
+    return list(vars(failure).values())[:-1]
+
+
+def read_failure(parts: Any) -> Failure:
+    match parts:
+        case [str(kind), str(text), list(names), str(name), str(label), int(line), str(function)]:
+            if kind in list(Kind) and all(isinstance(each, str) for each in names):
+                classes = [each[:80] for each in names[:20]]
+                where = label[:200], line % 10**7, function[:80]
+                return Failure(Kind(kind), text[:300], classes, name[:80], *where)
+    raise Ended
+
+
+def read_place(parts: Any) -> Place:
+    match parts:
+        case [str(label), int(line), int(column)]:
+            return Place(label[:200], line % 10**7, column)
+    raise Ended

@@ -4,7 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
+
+from autograder.errors import GraderFault
 
 MAX_BYTES = 20_000_000
 MAX_ENTRIES = 2500  # Above what a submission may bring with it.
@@ -43,3 +46,9 @@ def overflows(scratch: str, unlisted_bytes: int = 0) -> bool:
         except OSError:
             return True  # What can't be measured could be any size.
     return size > MAX_BYTES
+
+
+def require_room() -> None:
+    """On a full disk, code that writes a file fails through no fault of its own."""
+    if shutil.disk_usage(folder := tempfile.gettempdir()).free < MAX_BYTES:
+        raise GraderFault(f"the disk that holds {folder} is full")

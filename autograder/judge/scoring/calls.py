@@ -1,14 +1,16 @@
 """One call of a student's function, held against what its case expects."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
-from autograder.judge.execution.session import Outcome
+from autograder.judge.execution.outcome import Outcome
 from autograder.judge.suite.matchers import Anything, Matcher, Raises, Satisfies
 from autograder.judge.suite.model import FrozenCase, Task
 from autograder.judge.suite.plain_data import show
 
+Ask = Callable[[str, list[Any]], Outcome]  # Calls the course's "module:function".
 NO_RESULT = "it did not return"
 
 
@@ -20,6 +22,24 @@ class Call:
     checked: str | None = None  # What the case's checking function said, if it has one.
     stale: bool = False  # Right in a new process, but wrong after the calls before it.
     _right: dict[str, bool] = field(default_factory=dict, init=False)
+
+    def checked_by(self, ask: Ask) -> Self:
+        """Runs the case's checking functions on the result."""
+        for matcher in self.case.expected.values():
+            usable = not (self.outcome.failure or self.misshapen or self.checked)
+            if usable and isinstance(matcher, Satisfies):
+                answer = ask(matcher.check, [self.outcome.value, *self.case.arguments])
+                if failure := answer.failure:
+                    self.checked = f"the result can't be used: {failure.text or failure.kind}"
+                elif answer.value is not None:
+                    self.checked = str(answer.value)
+        return self
+
+    @property
+    def unwritten(self) -> bool:
+        if not (failure := self.outcome.failure):
+            return False
+        return failure.kind.never_began or "NotImplementedError" in failure.classes
 
     @property
     def misshapen(self) -> bool:
@@ -37,8 +57,8 @@ class Call:
     def fits(self, aspect: str, matcher: Matcher) -> bool:
         if isinstance(matcher, Anything):
             return True
-        if accident := self.outcome.accident:
-            return isinstance(matcher, Raises) and matcher.exception in accident.classes
+        if failure := self.outcome.failure:
+            return isinstance(matcher, Raises) and matcher.exception in failure.classes
         if self.misshapen:
             return False
         if isinstance(matcher, Satisfies):
@@ -47,7 +67,7 @@ class Call:
 
     def complaint(self, aspect: str) -> str:
         matcher = self.case.expected[aspect]
-        if self.outcome.accident:
+        if self.outcome.failure:
             return NO_RESULT
         if self.misshapen and not isinstance(matcher, Raises):
             wanted = ", ".join(self.task.returns)

@@ -9,10 +9,9 @@ from itertools import permutations
 
 import numpy as np
 
-from autograder.judge.execution.session import TIMEOUTS
+from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.wire import TOO_LARGE
 from autograder.judge.scoring.calls import Call
-from autograder.judge.submission.parse import Program, has_work_on
 from autograder.judge.suite.matchers import Anything, Close, Raises
 from autograder.judge.suite.model import Task
 from autograder.judge.suite.plain_data import Odd, numbers_in
@@ -21,7 +20,8 @@ HINTS = {
     "not_started": "",
     "stub_left_in": "The stub's `raise NotImplementedError` still runs. Take it out; and if the "
     "function is defined twice, keep only your own, since the last one counts.",
-    "missing_function": "The function is missing or has another name. Keep the stub's name.",
+    "missing_function": "Your file loaded, but no function had this name afterwards. Keep the "
+    "stub's name, and put the function at the top level of a script or of a code cell.",
     "syntax_error": "Python can't read that line, or the one before it.",
     "endless_loop": "A loop never meets its stopping test, or is far too slow to get there.",
     "waits": "The code sleeps or waits. Graded functions have nothing to wait for.",
@@ -29,7 +29,8 @@ HINTS = {
     "exits": "The code ends the program. Return a result or raise an exception instead.",
     "runaway_memory": "Something keeps growing, or an array is far larger than you meant.",
     "runaway_recursion": "The recursion goes deeper than Python allows. A loop has no such limit.",
-    "forbidden_import": "That package isn't available in grading. If it is yours, send its file.",
+    "forbidden_import": "Graded code can't import that package. If it is your own module, send "
+    "its file too.",
     "undefined_name": "A name is used before it has a value. Check its spelling and its import.",
     "returns_nothing": "The function ends without a return statement.",
     "wrong_result_count": "The function doesn't return the tuple that its docstring lists.",
@@ -44,17 +45,18 @@ HINTS = {
     "remembers_earlier_calls": "Something survives from one call to the next: a global, a cache, "
     "or a list used as a default argument.",
 }
-BY_ACCIDENT = {
-    "missing": "missing_function",
-    "syntax": "syntax_error",
-    "waiting": "waits",
-    "prompt": "asks_for_input",
-    "exit": "exits",
-    "memory": "runaway_memory",
-    "recursion": "runaway_recursion",
+BY_FAILURE = {
+    Kind.MISSING: "missing_function",
+    Kind.SYNTAX: "syntax_error",
+    Kind.TIMEOUT: "endless_loop",
+    Kind.TOO_MANY_CALLS: "endless_loop",
+    Kind.WAITING: "waits",
+    Kind.PROMPT: "asks_for_input",
+    Kind.EXIT: "exits",
+    Kind.MEMORY: "runaway_memory",
+    "RecursionError": "runaway_recursion",
     "ModuleNotFoundError": "forbidden_import",
     "NameError": "undefined_name",
-    **dict.fromkeys(("timeout", "stuck"), "endless_loop"),
 }
 # A mistake may be named although a few calls disagree, when this many times more agree in number.
 MAJORITY = 3
@@ -86,29 +88,28 @@ class Fit:
 
 
 class Diagnosis:
-    def __init__(self, task: Task, calls: list[Call], program: Program) -> None:
-        self.task, self.calls, self.program = task, calls, program
+    def __init__(self, task: Task, calls: list[Call], begun: bool) -> None:
+        self.task, self.calls, self.begun = task, calls, begun
         self.failed = [call for call in calls if call.first_wrong]
         self.mistake = self.known_mistake()
         self.symptom = next(self.symptoms(), None) if self.failed else None
 
     def cause(self, call: Call) -> str | None:
         """The name for what went wrong in `call`, one of the failed calls."""
-        accident = call.outcome.accident
-        by_accident = None
-        if accident:
+        failure = call.outcome.failure
+        by_failure = None
+        if failure:
             if all(_is_stub(each) for each in self.calls):
-                begun = has_work_on(self.program, self.task.function)
-                return "stub_left_in" if begun else "not_started"
-            keys = (accident.kind, *accident.classes)
-            by_accident = next((BY_ACCIDENT[key] for key in keys if key in BY_ACCIDENT), None)
-            if by_accident and accident.kind not in TIMEOUTS | {"abandoned"}:
-                return by_accident
+                return "stub_left_in" if self.begun else "not_started"
+            keys = (failure.kind, *failure.classes)
+            by_failure = next((BY_FAILURE[key] for key in keys if key in BY_FAILURE), None)
+            if by_failure and not failure.kind.out_of_time:
+                return by_failure
         elif form := _wrong_form(call):
             return form
         if self.mistake and call.case.retry in self.mistake.explained:
             return self.mistake.name
-        return by_accident or self.symptom
+        return by_failure or self.symptom
 
     def known_mistake(self) -> Fit | None:
         variants = {name for call in self.failed for name in call.case.evidence.mistakes}
@@ -138,12 +139,12 @@ class Diagnosis:
                 fit.against += bool(wrong or call.first_wrong)
             else:
                 aspect, matcher = next(iter(wrong.items()))
-                accident = call.outcome.accident
+                failure = call.outcome.failure
                 if aspect == call.first_wrong and call.fits(aspect, matcher):
                     fit.alike += 1
                     fit.exact += list(wrong) == call.wrong_aspects
                     fit.telling += _is_telling(call)
-                elif not (isinstance(matcher, Raises) and accident and accident.classes):
+                elif not (isinstance(matcher, Raises) and failure and failure.classes):
                     fit.against += 1
                     continue
                 fit.explained.add(call.case.retry)
@@ -154,7 +155,7 @@ class Diagnosis:
         for name in self.failed[0].case.evidence.symptoms:
             if all(_shows(call, name) for call in self.failed) and self.is_specific(name):
                 yield cause_of(name)
-        if any(call.outcome.accident or call.misshapen for call in self.failed):
+        if any(call.outcome.failure or call.misshapen for call in self.failed):
             return
         pairs = [_numbers(call) for call in self.failed]
         if len(pairs) < 2 or not all(pairs):
@@ -187,16 +188,16 @@ def _shows(call: Call, symptom: str) -> bool:
 
 
 def _is_stub(call: Call) -> bool:
-    accident = call.outcome.accident
+    failure = call.outcome.failure
     return (
-        accident is not None
-        and "NotImplementedError" in accident.classes
-        and accident.function == call.task.function
+        failure is not None
+        and "NotImplementedError" in failure.classes
+        and failure.function == call.task.function
     )
 
 
 def _is_telling(call: Call) -> bool:
-    if call.outcome.accident or call.misshapen:
+    if call.outcome.failure or call.misshapen:
         return False
     block = numbers_in(call.part(call.first_wrong or "")[1])
     return block is not None and bool(np.isfinite(block).all() and block.any())

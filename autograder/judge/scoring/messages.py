@@ -2,31 +2,28 @@
 
 from itertools import groupby
 
-from autograder.judge.execution.session import Accident
+from autograder.judge.execution.outcome import Failure, Kind
 from autograder.judge.scoring.calls import Call
 from autograder.judge.scoring.verdicts import Marks, Verdict
-from autograder.judge.submission.parse import Program
+from autograder.judge.submission.program import Place, Program
 from autograder.judge.suite.matchers import Raises
 from autograder.judge.suite.model import total
 from autograder.judge.suite.plain_data import show
 
 PRINTED_LINES = 5
 HAPPENED = {
-    "timeout": "ran out of time{limit}",
-    "stuck": "ran out of time{limit}",
-    "waiting": "was sleeping or waiting past the time limit{limit}",
-    "abandoned": "was not called, because it ran out of {text} on every earlier case",
-    "slow": "was not called, because its earlier calls used up all of this function's time",
-    "exit": "tried to exit the program",
-    "crash": "crashed the Python interpreter",
-    "memory": "ran out of memory",
-    "disk": "wrote more files than the limit allows",
-    "recursion": "raised RecursionError",
-    "prompt": "stopped to ask for input, with input() or breakpoint()",
-    "syntax": "has a syntax error: {text}",
-    "missing": "is not defined in your file",
-    "unloadable": "was not called, because too many top-level statements hang or crash",
-    "exception": "raised {error}",
+    Kind.TIMEOUT: "ran out of time ({limit:.3g} s)",
+    Kind.WAITING: "was sleeping or waiting past the time limit ({limit:.3g} s)",
+    Kind.TOO_MANY_CALLS: "called a helper thousands of times, and had still not finished",
+    Kind.EXIT: "tried to exit the program",
+    Kind.CRASH: "crashed the Python interpreter",
+    Kind.MEMORY: "ran out of memory",
+    Kind.DISK: "wrote more files than the limit allows",
+    Kind.PROMPT: "stopped to ask for input, with input() or breakpoint()",
+    Kind.SYNTAX: "has a syntax error: {text}",
+    Kind.MISSING: "is not a function in your file",
+    Kind.UNLOADABLE: "was not called, because too many top-level statements hang or crash",
+    Kind.EXCEPTION: "raised {error}",
 }
 
 
@@ -41,12 +38,12 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def happened(accident: Accident) -> str:
-    name = accident.classes[0] if accident.classes else "an exception"
-    text = _one_line(accident.text)
-    limit = f" ({text} s)" if text else ""
+def happened(failure: Failure) -> str:
+    if "ModuleNotFoundError" in failure.classes and failure.name:
+        return f"can't import {_one_line(failure.name)}, which isn't sent or allowed"
+    name, text = next(iter(failure.classes), "an exception"), _one_line(failure.text)
     error = f"{name}: {text}" if text else name
-    return HAPPENED[accident.kind].format(limit=limit, text=text, error=error).rstrip(".")
+    return HAPPENED[failure.kind].format(limit=failure.limit, text=text, error=error).rstrip(".")
 
 
 def _place(program: Program, label: str, line: int) -> list[str]:
@@ -54,26 +51,31 @@ def _place(program: Program, label: str, line: int) -> list[str]:
     return [f"At {label}, line {line}:  {code[:160]}"] if code else []
 
 
-def skipped(program: Program, label: str, line: int, accident: Accident) -> str:
-    code = program.line(label, line)[:80]
-    where = f"{label}, line {line} ({code})" if code else label
-    lines = [f"Skipped {where}: it {happened(accident)}."]
-    if (accident.label, accident.line) != (label, line):
-        lines += _place(program, accident.label, accident.line)
+def quoted(program: Program, place: Place) -> str:
+    code = program.line(place.label, place.line)[:80]
+    return f"{place.label}, line {place.line}" + f" ({code})" * bool(code)
+
+
+def skipped(program: Program, place: Place, failure: Failure) -> str:
+    lines = [f"Skipped {quoted(program, place)}: it {happened(failure)}."]
+    if (failure.label, failure.line) != place[:2]:
+        lines += _place(program, failure.label, failure.line)
     return printable(" ".join(lines))
 
 
-def failure(call: Call, aspect: str, program: Program) -> list[str]:
+def wrong_result(call: Call, aspect: str, program: Program) -> list[str]:
     """What went wrong in a call, and on which input."""
     opening = f"On {call.case.label}," if call.case.label else "When called,"
     matcher = call.case.expected[aspect]
-    if accident := call.outcome.accident:
-        if accident.kind in ("missing", "syntax", "abandoned", "slow", "unloadable"):
-            lines = [f"{call.task.function} {happened(accident)}."]
+    if failure := call.outcome.failure:
+        if not call.outcome.called:
+            lines = [f"It was not called again, because it {happened(failure)} before."]
+        elif failure.kind.never_began:
+            lines = [f"{call.task.function} {happened(failure)}."]
         else:
             due = f"should raise {matcher.exception} but " if isinstance(matcher, Raises) else ""
-            lines = [f"{opening} it {due}{happened(accident)}."]
-        lines += _place(program, accident.label, accident.line)
+            lines = [f"{opening} it {due}{happened(failure)}."]
+        lines += _place(program, failure.label, failure.line)
     else:
         lines = [f"{opening} {call.complaint(aspect).rstrip('.')}."]
         if not call.misshapen and (wanted := matcher.wanted()):
@@ -106,12 +108,14 @@ def rows_text(rows: list[Verdict]) -> str:
 
 
 def only_public(withheld: float) -> str:
-    return f"Only the public rows ran. {withheld:g} more points are in hidden rows."
+    return f"Only the public tests ran. {withheld:g} more points are in hidden tests."
 
 
 def check_text(marks: Marks, withheld: float, imports: str) -> str:
     """The whole of a local check."""
     blocks = [f"Checking {printable(marks.file)}", *(f"Note: {note}" for note in marks.notes)]
+    if marks.review_reason:
+        blocks.append(f"Note: staff would have to look at this by hand. {marks.review_reason}")
     for question, group in groupby(marks.rows, lambda row: row.question):
         rows = list(group)
         if all(row.mistake == "not_started" for row in rows):
@@ -119,7 +123,7 @@ def check_text(marks: Marks, withheld: float, imports: str) -> str:
             blocks.append(f"{f'· {question} · not started':<88} 0/{points:g}")
         else:
             blocks.append(rows_text(rows))
-    closing = [f"Public rows: {marks.score:g}/{marks.max_score:g}."]
+    closing = [f"Public tests: {marks.score:g}/{marks.max_score:g}."]
     if withheld:
         closing.append(only_public(withheld))
     if any("Try it:" in row.message for row in marks.rows):

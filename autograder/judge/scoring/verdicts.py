@@ -7,7 +7,7 @@ from autograder.judge.suite.model import total
 
 @dataclass(slots=True)
 class Verdict:
-    """The mark of one rubric row."""
+    """The mark of one test."""
 
     question: str
     name: str
@@ -15,11 +15,11 @@ class Verdict:
     hidden: bool
     score: float
     max_score: float
-    message: str = ""  # For the student. On a hidden row it holds the named cause alone.
-    detail: str = ""  # For staff: a hidden row's full message.
+    message: str = ""  # For the student. On a hidden test it holds the named cause alone.
+    detail: str = ""  # For staff: a hidden test's full message.
     mistake: str | None = None
     hint: str = ""  # What `mistake` means; `message` includes it.
-    behaviour: str = ""  # Equal between two submissions that fail this row in the same way.
+    behaviour: str = ""  # Equal between two submissions that fail this test in the same way.
 
     @property
     def passed(self) -> bool:
@@ -28,13 +28,15 @@ class Verdict:
 
 @dataclass(slots=True)
 class Marks:
-    """Every row's verdict, with notes for the student on how their file was read."""
+    """Every test's verdict, with notes for the student on how their file was read."""
 
     file: str
     rows: list[Verdict]
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0  # CPU time inside the student's functions.
     usage: float = 0.0  # The largest share of its time limit that any call took.
+    refused_imports: list[str] = field(default_factory=list)  # Only those that cost marks.
+    review_reason: str = ""  # Why a human has to decide whether these marks are fair.
 
     @property
     def score(self) -> float:

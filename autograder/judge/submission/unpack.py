@@ -14,9 +14,9 @@ from autograder.judge.submission.file_tree import UNREADABLE, Node, in_tar, in_z
 
 MB = 1_000_000
 MAX_SCRIPT_BYTES = 1 * MB
-MAX_NOTEBOOK_BYTES = 25 * MB
+MAX_NOTEBOOK_BYTES = 100 * MB  # Nearly all of a large one is outputs, which are never parsed.
 MAX_DATA_BYTES = 5 * MB
-MAX_UNPACKED_BYTES = 100 * MB  # The code and data of one submission.
+MAX_UNPACKED_BYTES = 150 * MB  # The code and data of one submission.
 MAX_ARCHIVE_BYTES = 200 * MB  # Its archives together, whatever they hold.
 MAX_ENTRIES = 2_000
 MAX_LISTED_ENTRIES = 100_000  # In one archive, junk included: even listing it takes time.
@@ -63,6 +63,10 @@ def digest(files: dict[str, bytes]) -> str:
 
 def may_hold_code(node: Node) -> bool:
     return _is_container(node) or node.name.lower().endswith(SCRIPTS + NOTEBOOKS)
+
+
+def is_archive(node: Node) -> bool:
+    return node.kind == "file" and node.name.lower().endswith(ARCHIVES + CLOSED_ARCHIVES)
 
 
 def _is_container(node: Node) -> bool:

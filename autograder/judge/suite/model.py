@@ -1,5 +1,6 @@
 """A frozen rubric: inputs and matchers as plain data, with no code that could solve it."""
 
+import importlib
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -26,6 +27,12 @@ class Code:
     def __repr__(self) -> str:
         return self.expression
 
+    def value(self, packages: list[str]) -> Any:
+        names: dict[str, Any] = {"np": np}
+        for package in packages:
+            names |= vars(importlib.import_module(package))
+        return eval(self.expression, names)
+
 
 @dataclass
 class Evidence:
@@ -45,7 +52,6 @@ class FrozenCase:
     expected: Aspects
     patience: float = 1.0  # Its time limit, as a multiple of the usual one.
     yardstick: str | None = None  # If set, `patience` multiplies this function's time instead.
-    only_for_numbers: tuple[float, float] | None = None  # See `Case`.
     packed_evidence: str = ""  # Most of a suite's bulk, and read only after a failure.
 
     @cached_property

@@ -4,7 +4,8 @@ import errno
 import traceback
 from collections.abc import Container, Iterable
 from types import FrameType
-from typing import Any
+
+from autograder.judge.execution.outcome import Failure, Kind
 
 MAX_TEXT = 300
 
@@ -13,34 +14,41 @@ class Prompted(BaseException):
     """The code asked for input, or for a debugger. `except Exception` doesn't hide it."""
 
 
-KINDS: dict[type[BaseException], str] = {
-    Prompted: "prompt",
-    SystemExit: "exit",
-    MemoryError: "memory",
-    RecursionError: "recursion",
-    SyntaxError: "syntax",
+KINDS: dict[type[BaseException], Kind] = {
+    Prompted: Kind.PROMPT,
+    SystemExit: Kind.EXIT,
+    MemoryError: Kind.MEMORY,
+    SyntaxError: Kind.SYNTAX,
 }
 
 
-def place(frames: Iterable[tuple[FrameType, int]], labels: Container[str]) -> list[Any]:
-    """The file, line and function of the first of `frames` that is the student's own."""
+def placed(
+    failure: Failure, frames: Iterable[tuple[FrameType, int]], labels: Container[str]
+) -> Failure:
+    """Puts the failure at the first of `frames` that is the student's own."""
     for frame, line in frames:
-        if frame.f_code.co_filename in labels:
-            return [frame.f_code.co_filename, line or 0, frame.f_code.co_name]
-    return ["", 0, ""]
+        if (code := frame.f_code).co_filename in labels:
+            failure.label, failure.line, failure.function = (
+                code.co_filename,
+                line or 0,
+                code.co_name,
+            )
+            break
+    return failure
 
 
-def report(error: BaseException, labels: Container[str]) -> list[Any]:
-    """Kind, text, the exception's class names, and its place."""
-    kind = next((kind for cls, kind in KINDS.items() if isinstance(error, cls)), "exception")
+def failure_of(error: BaseException, labels: Container[str]) -> Failure:
+    kind = next((kind for cls, kind in KINDS.items() if isinstance(error, cls)), Kind.EXCEPTION)
     if isinstance(error, OSError) and error.errno == errno.EFBIG:
-        kind = "disk"
-    names = [cls.__name__ for cls in type(error).__mro__ if not cls.__name__.startswith("_")]
+        kind = Kind.DISK
+    classes = [cls.__name__ for cls in type(error).__mro__ if not cls.__name__.startswith("_")]
     if isinstance(error, SyntaxError) and error.filename in labels:
-        return [kind, str(error.msg)[:MAX_TEXT], names, error.filename, error.lineno or 0, ""]
-    where = place(reversed(list(traceback.walk_tb(error.__traceback__))), labels)
+        text, line = str(error.msg)[:MAX_TEXT], error.lineno or 0
+        return Failure(kind, text, classes, label=str(error.filename), line=line)
     try:
         text = str(error)[:MAX_TEXT]
+        name = error.name if isinstance(error, NameError | ImportError | AttributeError) else None
     except BaseException:  # Its __str__ is the student's too.
-        text = ""
-    return [kind, text, names, *where]
+        text, name = "", None
+    frames = reversed(list(traceback.walk_tb(error.__traceback__)))
+    return placed(Failure(kind, text, classes, name if type(name) is str else ""), frames, labels)

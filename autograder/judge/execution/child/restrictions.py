@@ -1,7 +1,7 @@
-"""The house rules, the same in a student's own check as in grading.
+"""The restrictions on graded code, the same in a student's own check as in grading.
 
-They give clear messages, and keep code from passing at home and failing later. They are not
-walls: determined code can step around them, and the sandbox is what stops it.
+They give clear messages, and keep code from passing at home and failing later. Determined code
+can step around them, and the sandbox is what stops it.
 """
 
 import builtins
@@ -79,13 +79,6 @@ class Printed(io.RawIOBase):
         return text
 
 
-class NoShell:
-    """Stands for IPython in a script exported from a notebook: every magic does nothing."""
-
-    def __getattr__(self, name: str) -> Any:
-        return lambda *arguments, **options: None
-
-
 def _prompt(*arguments: Any, **options: Any) -> NoReturn:
     raise Prompted
 
@@ -112,14 +105,12 @@ def furnish(scratch: str, data: dict[str, bytes]) -> Printed:
     sys.breakpointhook = _prompt
     os._exit = _exit
     site.setquit()
-    vars(builtins).update(
-        print=printed.print, display=printed.print, input=_prompt, get_ipython=NoShell
-    )
+    vars(builtins).update(print=printed.print, display=printed.print, input=_prompt)
     return printed
 
 
 def limit_resources(megabytes: int) -> None:
-    """For good, behind the sandbox's walls: they keep even root from raising a limit again."""
+    """For good, inside the sandbox: it keeps even root from raising a limit again."""
     if sys.platform == "win32":
         return
     import resource

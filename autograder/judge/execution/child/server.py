@@ -1,7 +1,4 @@
-"""The child's side of the conversation: load a program, then answer calls one by one.
-
-Requests come from the trusted parent, as pickles. Replies are `wire` frames.
-"""
+"""The child's side of the conversation: load a program, then answer calls one by one."""
 
 import _thread
 import faulthandler
@@ -11,25 +8,27 @@ import os
 import pickle
 import signal
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from types import FrameType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.judge.execution import wire
-from autograder.judge.execution.child import failures, restrictions
-from autograder.judge.execution.child.importer import ForgivingImporter, Gate, Statement, share
-from autograder.judge.execution.child.watchdog import Watchdog
-from autograder.judge.execution.protocol import Load
-from autograder.judge.submission.parse import Cell, Program, module_name
+from autograder.judge.execution.child import restrictions
+from autograder.judge.execution.child.failures import failure_of, placed
+from autograder.judge.execution.child.importer import Gate, share
+from autograder.judge.execution.child.top_level import StudentImporter
+from autograder.judge.execution.child.watchdog import Stack, Watchdog
+from autograder.judge.execution.outcome import Failure, Kind
+from autograder.judge.execution.protocol import Load, Reply, failure_parts
+from autograder.judge.submission.dependencies import Outline, Scope
+from autograder.judge.submission.program import Cell, Place, Program, module_name
 from autograder.judge.suite.model import Code, packages_in
 from autograder.judge.suite.plain_data import Odd
 
 REAL_EXIT = os._exit
-OURS = {cls.__name__: cls for cls in (Load, Program, Cell, Code, Odd)}
+OURS = {cls.__name__: cls for cls in (Load, Program, Cell, Place, Scope, Code, Odd)}
 
 
 class Requests(pickle.Unpickler):
@@ -42,8 +41,7 @@ class Requests(pickle.Unpickler):
 
 
 class Server:
-    def __init__(self, reading: int, writing: int, prepared: bool) -> None:
-        self.prepared = prepared
+    def __init__(self, reading: int, writing: int) -> None:
         self.requests = os.fdopen(reading, "rb")
         self.replies = os.fdopen(writing, "wb")
         # A crash prints its traceback down the same pipe, where the parent looks for the line.
@@ -57,78 +55,84 @@ class Server:
         self.replies.write(frame)
         self.replies.flush()
 
-    def serve(self) -> None:
-        self.send(wire.encode(["ready"]))
-        self.load(Requests(self.requests).load())
+    def serve(self, gate: Gate | None) -> None:
+        self.send(wire.encode([Reply.READY]))
+        self.load(Requests(self.requests).load(), gate)
         while True:
             for request in Requests(self.requests).load():
                 self.call(*request)
 
-    def give_up(self, kind: str, frame: FrameType | None) -> NoReturn:
-        where = failures.place(traceback.walk_stack(frame) if frame else [], self.labels)
-        self.end_with([kind, "", [], *where])
+    def give_up(self, kind: Kind, stacks: list[Stack]) -> NoReturn:
+        """Blames the innermost call that never returned, and in it the loop that never ended."""
+        lines_seen = [dict(stack) for stack in stacks]
+        stuck = [pair for pair in stacks[0] if all(pair[0] in seen for seen in lines_seen)]
+        failure = placed(Failure(kind), stuck or stacks[0], self.labels)
+        frames = [frame for frame, _ in stuck if frame.f_code.co_filename in self.labels]
+        if frames and kind is Kind.TIMEOUT:
+            lines = {seen[frames[0]] or failure.line for seen in lines_seen}
+            failure.line = self.outline.loop_around(failure.label, lines) or failure.line
+        self.end_with(failure)
 
-    def end_with(self, accident: list[Any]) -> NoReturn:
-        self.send(wire.encode(["ended", accident, self.printed.take()]))
+    def end_with(self, failure: Failure) -> NoReturn:
+        self.send(wire.encode([Reply.ENDED, failure_parts(failure), self.printed.take()]))
         REAL_EXIT(0)
 
-    def accident(self, error: BaseException) -> list[Any]:
+    def report(self, error: BaseException) -> list[Any]:
         if isinstance(error, MemoryError):
             self.reserve = b""
-            self.end_with(failures.report(error, self.labels))
-        return failures.report(error, self.labels)
+            self.end_with(failure_of(error, self.labels))
+        return failure_parts(failure_of(error, self.labels))
 
-    def load(self, load: Load) -> None:
-        cells = [cell for cells in load.program.modules.values() for cell in cells]
-        self.labels = {cell.label for cell in cells}
-        self.main = module_name(load.program.main)
+    def load(self, load: Load, gate: Gate | None) -> None:
+        program = load.program
+        self.labels = {cell.label for cell in program.cells}
         self.packages = packages_in(load.shared)
-        self.printed = restrictions.furnish(load.scratch, load.program.data)
-        self.random = any("random" in cell.text for cell in cells)
+        self.outline = Outline(program, load.graded)
+        self.printed = restrictions.furnish(load.scratch, program.data)
+        self.random = any("random" in cell.text for cell in program.cells)
         if self.random:
             restrictions.seed_generators()
-        if not self.prepared:
+        if not gate:
             restrictions.limit_resources(load.memory_mb)
-            sys.meta_path.insert(0, Gate(self.packages))
             share(load.shared)
-        self.watchdog = Watchdog(self.give_up, load.memory_mb)
-        began = self.watchdog.used()
+            (gate := Gate(self.packages)).close()
+        self.watchdog = Watchdog(self.give_up, self.labels, load.memory_mb)
 
         @contextmanager
-        def timed(statement: Statement) -> Iterator[None]:
+        def timed(place: Place) -> Iterator[None]:
             # Said beforehand, since a crash would leave no time to say it.
-            self.send(wire.encode(["at", *statement]))
+            self.send(wire.encode([Reply.STATEMENT, *place]))
             self.watchdog.start(load.seconds)
             try:
                 yield
             finally:
                 self.watchdog.stop()
 
-        def in_a_hurry() -> bool:
-            return load.hurry or self.watchdog.used() - began > 2 * load.seconds
-
-        own = ForgivingImporter(load.program.modules, load.skip, timed, in_a_hurry)
-        self.own_modules = own.modules
-        sys.meta_path.insert(1, own)  # After the shared package, and before the gate.
-        if load.house_rules:
+        skip = set(load.skip)
+        with timed(parsing := Place(program.main, 0)):
+            skip |= set() if parsing in skip else self.outline.left_out(load.scope)
+        own = StudentImporter(self.outline, skip, timed, gate)
+        self.own_modules = list(own.paths)
+        sys.meta_path.insert(0, own)
+        if load.restricted:
             restrictions.enforce(load.scratch)
         try:
-            self.module = importlib.import_module(self.main)
+            self.module = importlib.import_module(module_name(program.main))
         except MemoryError as error:
-            self.accident(error)
-        own.timed = lambda statement: nullcontext()  # A later import is on its call's clock.
-        for name, parameters in load.borrowed.items():
-            self.borrow(name, parameters)
-        skipped = [[*where[:2], self.accident(error)] for where, error in own.failures[:100]]
+            self.report(error)
+        own.timed = lambda place: nullcontext()  # A later import is on its call's clock.
+        for name, parameters in load.substituted.items():
+            self.substitute(name, parameters)
+        errors = [[place, self.report(error)] for place, error in list(own.errors.items())[:100]]
         self.printed.take()
         self.threads = _thread._count()
-        self.send(wire.encode(["loaded", skipped]))
+        self.send(wire.encode([Reply.LOADED, errors]))
 
-    def borrow(self, name: str, parameters: list[str]) -> None:
+    def substitute(self, name: str, parameters: list[str]) -> None:
         """Replaces the student's function with one that asks the parent for each answer."""
         own = getattr(self.module, name, None)
 
-        def borrowed(*arguments: Any, **options: Any) -> Any:
+        def stand_in(*arguments: Any, **options: Any) -> Any:
             try:  # The student may have renamed its parameters, or added some.
                 bound = inspect.signature(own).bind(*arguments, **options)  # type: ignore[arg-type]
                 bound.apply_defaults()
@@ -137,7 +141,7 @@ class Server:
                 given = list(arguments)
             given += [options[key] for key in parameters[len(given) :] if key in options]
             with self.watchdog.lock:
-                self.send(wire.encode(["borrow", name, given[: len(parameters)]]))
+                self.send(wire.encode([Reply.ASK_HELPER, name, given[: len(parameters)]]))
             value, complaint = Requests(self.requests).load()
             if complaint:
                 raise ValueError(f"the staff's {name} could not use these arguments")
@@ -145,14 +149,11 @@ class Server:
 
         for module in filter(None, map(sys.modules.get, self.own_modules)):
             names = [alias for alias, value in vars(module).items() if value is own] if own else []
-            vars(module).update(dict.fromkeys(names or [name], borrowed))
+            vars(module).update(dict.fromkeys(names or [name], stand_in))
 
     def argument(self, position: int, value: Any) -> Any:
         if isinstance(value, Code):
-            names: dict[str, Any] = {"np": np}
-            for package in self.packages:
-                names |= vars(importlib.import_module(package))
-            return eval(value.expression, names)
+            return value.value(self.packages)
         if not isinstance(value, np.ndarray):
             return value
         # The same array objects come back with new contents, so that a cache keyed on identity
@@ -176,20 +177,20 @@ class Server:
         try:
             function = self.function(target)
             value = function(*arguments) if function else None
-            seconds = self.watchdog.clock() - self.watchdog.started
-            accident = None if function else ["missing", "", [], "", 0, ""]
+            seconds = self.watchdog.used()
+            failure = None if function else failure_parts(Failure(Kind.MISSING))
         except BaseException as error:
-            value, accident = None, self.accident(error)
+            value, failure = None, self.report(error)
         changed = [i for i, each in enumerate(arguments) if _fingerprint(each) != before[i]]
         if changed:
             self.arrays.clear()
         rest = [changed, self.printed.take(), seconds, _thread._count() > self.threads]
         try:  # Still on the clock: reading the result may run the student's code.
-            frame = wire.encode(["called", value, accident, *rest])
+            frame = wire.encode([Reply.CALLED, value, failure, *rest])
         except wire.TooLarge:
-            frame = wire.encode(["called", wire.TOO_LARGE, accident, *rest])
+            frame = wire.encode([Reply.CALLED, wire.TOO_LARGE, failure, *rest])
         except BaseException as error:
-            frame = wire.encode(["called", None, self.accident(error), *rest])
+            frame = wire.encode([Reply.CALLED, None, self.report(error), *rest])
         self.watchdog.stop()
         self.send(frame)
 
@@ -200,10 +201,10 @@ def _fingerprint(value: Any) -> Any:
     return value if isinstance(value, float | int) else repr(value)
 
 
-def serve(reading: int, writing: int, *, prepared: bool = False) -> NoReturn:
-    """`prepared` says that the resource limits, the gate and the shared package are in place."""
+def serve(reading: int, writing: int, gate: Gate | None = None) -> NoReturn:
+    """With a `gate`, the resource limits and the shared package are in place too."""
     try:
-        Server(reading, writing, prepared).serve()
+        Server(reading, writing).serve(gate)
     finally:
         REAL_EXIT(0)
 

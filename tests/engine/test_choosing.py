@@ -135,9 +135,68 @@ def test_a_notebook_with_magics_failing_cells_and_repeated_definitions(grade, ri
         "this is not python",
     ]
     graded = grade({"Copy of planning.ipynb": notebook_of(*cells, kernel="conda-env-mine")})
-    assert score(graded) == 100
-    assert [note.split(":")[0] for note in graded.notes] == [
-        "Skipped Copy of planning.ipynb, cell 2, line 3 (from google.colab import drive)",
-        "Skipped Copy of planning.ipynb, cell 7, line 1 (1 / 0)",
-        "Skipped Copy of planning.ipynb, cell 8, line 1 (this is not python)",
-    ]
+    assert (score(graded), graded.notes) == (100, [])
+
+
+def without_policy_iteration(source):
+    return source.partition("def policy_iteration")[0]
+
+
+@pytest.mark.parametrize(
+    "other",
+    ["planning_old.py", "notes.txt", "backup/planning.py", "Untitled.ipynb", "test_mine.py"],
+)
+def test_work_in_the_expected_file_beats_a_fuller_backup(grade, right, other):
+    older = edited(right, "gamma * (P @ V).T", "(P @ V).T")
+    older = notebook_of(older) if other.endswith("nb") else older
+    graded = grade({"planning.py": without_policy_iteration(right), other: older})
+    assert (graded.file, score(graded)) == ("planning.py", 70)
+
+
+def test_an_abandoned_notebook_never_replaces_the_script(grade, right):
+    older = edited(right, "gamma * (P @ V).T", "(P @ V).T")
+    shorter = notebook_of(without_policy_iteration(older))
+    assert score(grade({"planning.py": right, "planning.ipynb": shorter})) == 100
+    files = {"planning.py": without_policy_iteration(right), "planning.ipynb": notebook_of(older)}
+    assert grade(files).status == "needs_human"
+
+
+def test_work_that_was_carried_on_in_another_file_is_graded(grade, right):
+    files = {"planning.py": without_policy_iteration(right), "planning.ipynb": notebook_of(right)}
+    assert score(grade(files)) == 100
+
+
+def test_an_unreadable_file_needs_a_human_if_points_are_at_stake(grade, right):
+    damaged = {"planning.ipynb": notebook_of(right)[:-90]}
+    graded = grade({"planning.py": without_policy_iteration(right), **damaged})
+    assert (graded.status, "damaged notebook" in graded.reason) == ("needs_human", True)
+    assert score(grade({"planning.py": right, **damaged})) == 100
+
+
+def test_conflict_markers_are_named(grade, right):
+    notebook = notebook_of(right).replace("[", "[\n<<<<<<< HEAD\n", 1)
+    assert "conflict markers" in grade({"planning.ipynb": notebook}).reason
+
+
+def test_every_interface_reads_a_wrapper_its_helpers_and_their_data_alike(
+    grade, right, run, student_folder, course_copy
+):
+    files = {
+        "planning.py": "import core\ndef stopping_threshold(e, g): return core.threshold(e, g)",
+        "core.py": "from inner import stopping_threshold as threshold  # Zoë",
+        "inner.py": "# Zoë\n" + edited(right, "np.inf", "float(open('inf.txt').read())"),
+        "inf.txt": "inf",
+    }
+    files = {name: text.encode("cp1252") for name, text in files.items()}
+    for name, content in files.items():
+        (student_folder / name).write_bytes(content)
+    assert score(grade(files)) == 10
+    checked = run("check.py", cwd=student_folder, status=1)
+    assert "Public tests: 5/" in checked
+    for path in (student_folder, student_folder / "planning.py"):
+        assert run("-m", "autograder", "check", path, cwd=course_copy, status=1).endswith(checked)
+
+
+def test_the_check_says_when_a_download_holds_the_work(right, run, student_folder):
+    (student_folder / "planning (1).ipynb").write_text(notebook_of(right))
+    assert "Your work is in planning (1).ipynb" in run("check.py", cwd=student_folder)

@@ -1,0 +1,41 @@
+"""How much time a function's next call may have, given how its earlier calls went."""
+
+from autograder.judge.execution.outcome import Failure, Kind, Outcome
+
+# A function that has run out of time twice, or on its first and smallest case, is wrong anyway, and
+# gets less from then on. One that has never returned isn't called after it passes a limit (of
+# time, memory or disk) for the third time.
+STRIKES = 3
+SHORTER = 0.25
+ALL_CALLS = 30  # All of a function's calls together, as a multiple of one call's limit.
+
+
+class TimeBudget:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.spent = 0.0
+        self.returned = False
+        self.overruns: list[Failure] = []
+
+    @property
+    def timeouts(self) -> int:
+        return sum(failure.kind.out_of_time for failure in self.overruns)
+
+    def refusal(self) -> Outcome | None:
+        """The outcome of a call that isn't worth making."""
+        if len(self.overruns) >= STRIKES and not self.returned:
+            return Outcome(failure=self.overruns[-1], called=False)
+        if self.spent > ALL_CALLS * self.seconds:
+            failure = Failure(Kind.TIMEOUT, limit=ALL_CALLS * self.seconds)
+            return Outcome(failure=failure, called=False)
+        return None
+
+    def limit(self, usual: float) -> float:
+        hopeless = self.timeouts >= (STRIKES - 1 if self.returned else 1)
+        return usual * SHORTER if hopeless else usual
+
+    def record(self, outcome: Outcome) -> None:
+        self.spent += outcome.seconds
+        self.returned |= not outcome.failure
+        if outcome.failure and outcome.failure.kind.past_a_limit:
+            self.overruns.append(outcome.failure)
