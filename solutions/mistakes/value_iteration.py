@@ -381,10 +381,6 @@ def iteration_cap__higher(R, P, gamma, tol=1e-9, max_sweeps=None):
     return _right(R, P, gamma, tol, max_sweeps or 5000)
 
 
-def iteration_cap__ten_thousand(R, P, gamma, tol=1e-9, max_sweeps=None):
-    return _right(R, P, gamma, tol, max_sweeps or 10**4)
-
-
 def _with_policy(arguments, choose):
     V, _, residuals = _right(*arguments)
     return V, choose(*arguments[:3], V), residuals
