@@ -64,7 +64,7 @@ def check(
 ) -> None:
     """Run the public rows on FILE, as a student sees them."""
     from autograder.authoring.freeze import frozen
-    from autograder.classroom.checking import check_file
+    from autograder.classroom.check_file import check_file
 
     checked = check_file(file, frozen(_open(course)), question, sandbox=not no_sandbox)
     print(checked)
@@ -86,8 +86,8 @@ def grade(
 ) -> None:
     """Grade a file, a folder of submissions, or an LMS download."""
     from autograder.authoring.freeze import frozen
-    from autograder.classroom.grading import grade_class
-    from autograder.classroom.summary import describe
+    from autograder.classroom.grade_class import grade_class
+    from autograder.classroom.output.summary import describe
     from autograder.terminal import progress_bar
 
     found = _open(course)
@@ -150,7 +150,7 @@ def demo(
 ) -> None:
     """Grade a made-up class, and say where the report is."""
     from autograder.classroom.demo import grade_demo
-    from autograder.classroom.summary import describe
+    from autograder.classroom.output.summary import describe
     from autograder.terminal import progress_bar
 
     print("Grading a made-up class.", flush=True)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from autograder.authoring.course import bundled_course, find_course
 from autograder.authoring.freeze import frozen
-from autograder.classroom.workers import Job, grade_all
+from autograder.classroom.run.parallel import Job, grade_all
 
 
 def main(folder: Path) -> int:

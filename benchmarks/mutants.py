@@ -18,7 +18,7 @@ from cosmic_ray.mutating import mutate_code
 from autograder.authoring.course import bundled_course, find_course
 from autograder.authoring.excerpt import excerpt
 from autograder.authoring.freeze import frozen
-from autograder.classroom.workers import Job, grade_all
+from autograder.classroom.run.parallel import Job, grade_all
 
 
 def without_annotations(source: str) -> str:

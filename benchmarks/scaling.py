@@ -10,8 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from autograder.authoring.course import Course
 from autograder.authoring.freeze import freeze
-from autograder.classroom.lms import open_download
-from autograder.classroom.marking import mark
+from autograder.classroom.intake.download import open_download
+from autograder.classroom.run.grade_one import grade_one
 from autograder.judge.submission.unpack import read_nodes
 from autograder.sandbox.confinement import confined
 from benchmarks.classes import vectorised
@@ -50,7 +50,7 @@ def _read(path: Path, lms: str, size: int) -> float:
     began = time.perf_counter()
     with open_download(path, "planning") as download:
         read = [read_nodes(each.attempts[-1].nodes) for each in download.submissions]
-    assert (download.format.name, len(read)) == (lms, size)
+    assert (download.lms.name, len(read)) == (lms, size)
     return (time.perf_counter() - began) / size
 
 
@@ -63,7 +63,7 @@ def bank_questions(course: Course) -> Iterator[tuple[str, float, float]]:
         files = {"planning.py": suite.staff[suite.reference].encode()}
         with confined(suite, []) as spawn:
             began = time.perf_counter()
-            assert all(row.passed for row in mark(suite, files, None, spawn).rows)
+            assert all(row.passed for row in grade_one(suite, files, None, spawn).rows)
             yield name, freezing, time.perf_counter() - began
 
 

@@ -12,7 +12,7 @@ import pytest
 from autograder.authoring.config import load_config
 from autograder.authoring.course import SEED_FILE, Course, copy_course
 from autograder.authoring.freeze import frozen, save_to_cache
-from autograder.classroom.marking import mark
+from autograder.classroom.run.grade_one import grade_one
 from autograder.publish.release import build
 from autograder.sandbox.confinement import confined
 
@@ -45,7 +45,7 @@ def grade(suite):
         def grade(files, choice=None, **changes):
             files = {"planning.py": files} if isinstance(files, str | bytes) else files
             files = {name: f.encode() if isinstance(f, str) else f for name, f in files.items()}
-            return mark(replace(suite, **changes), files, choice, spawn)
+            return grade_one(replace(suite, **changes), files, choice, spawn)
 
         yield grade
 

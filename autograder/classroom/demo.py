@@ -7,8 +7,8 @@ from pathlib import Path
 
 from autograder.authoring.course import Course, bundled_course, find_course
 from autograder.authoring.freeze import frozen
-from autograder.classroom.grading import grade_class
-from autograder.classroom.summary import Summary
+from autograder.classroom.grade_class import grade_class
+from autograder.classroom.run.outcome import RunOutcome
 from autograder.errors import InputError
 
 
@@ -16,7 +16,7 @@ def alternatives_of(course: Course) -> dict[str, str]:
     return {Path(name).name: text for name, text in course.under("solutions/alternatives").items()}
 
 
-def grade_demo(out: Path, progress: Callable[[int, int], None], *, sandbox: bool) -> Summary:
+def grade_demo(out: Path, progress: Callable[[int, int], None], *, sandbox: bool) -> RunOutcome:
     course = replace(find_course(bundled_course()), fixed_seed="demo")
     with course.importable():
         files = importlib.import_module("solutions.demo").made_up_class(alternatives_of(course))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.classroom.results import Graded
+from autograder.classroom.model.result import Graded
 from autograder.judge.scoring.messages import printable
 from autograder.judge.scoring.verdicts import Verdict
 

@@ -10,7 +10,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom.results import Graded
+from autograder.classroom.model.result import Graded
 from autograder.publish.gradescope import results
 
 PACKAGE = "homework_grader"  # Our folder among the zip's support files.

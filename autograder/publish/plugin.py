@@ -7,8 +7,8 @@ from typing import Any
 import nbformat
 from otter.plugins import AbstractOtterPlugin
 
-from autograder.classroom.marking import mark
-from autograder.classroom.results import Graded
+from autograder.classroom.model.result import Graded
+from autograder.classroom.run.grade_one import grade_one
 from autograder.errors import InputError, NeedsHuman
 from autograder.judge.submission.unpack import read_path
 from autograder.judge.suite.model import Suite
@@ -42,7 +42,7 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
         try:
             files = read_path(folder)
             with confined(self.suite, private, throwaway=throwaway) as spawn:
-                return mark(self.suite, files, None, spawn)
+                return grade_one(self.suite, files, None, spawn)
         except NeedsHuman as doubt:
             return Graded("needs_human", reason=str(doubt))
         except InputError as refusal:

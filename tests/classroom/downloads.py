@@ -7,6 +7,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from autograder.authoring.config import Late
+from autograder.classroom.output.summary import listings
 
 ROOT = Path(__file__).parents[2]
 RIGHT = (ROOT / "solutions/planning.py").read_bytes()
@@ -43,6 +44,12 @@ def scores(summary) -> dict[str, float | None]:
 
 def student(summary, id: str):
     return next(each for each in summary.students if each.id == id)
+
+
+def listed(summary, words: str) -> list[str]:
+    """The items of the summary's one list whose heading has these words."""
+    (items,) = (each.items for each in listings(summary) if words in each.heading)
+    return list(map(str, items))
 
 
 def grades(out: Path) -> dict[str, dict[str, str]]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from autograder.authoring.freeze import freeze
-from autograder.classroom.grading import grade_class
-from autograder.classroom.summary import describe
+from autograder.classroom.grade_class import grade_class
+from autograder.classroom.output.summary import describe
 from autograder.errors import InputError
 from tests.classroom.downloads import RIGHT, STUB, grades, late_policy, save, scores, student
 
@@ -75,6 +75,11 @@ def test_a_ruling_on_the_work_that_was_shown_applies(run):
     assert scores(run(late_work, "cy,,2031-03-05 09:00"))["cy"] == 9
 
 
+@pytest.mark.parametrize(("name", "time"), [("ada_501", "2031-04-01 12:00"), ("ada_LATE_501", "")])
+def test_a_waived_penalty_takes_nothing_with_or_without_a_time(run, name, time):
+    assert scores(run({f"{name}_900_planning.py": RIGHT}, f"501,,{time},,waive")) == {"501": 10}
+
+
 def test_a_groups_members_are_held_with_its_sender(run):
     run({"ada.py": STUB, "cy.py": STUB}, "ada,2")
     run(files := {"ada.py": RIGHT, "cy.py": STUB}, "ada,2")
@@ -124,7 +129,8 @@ def test_a_late_mark_without_a_time_is_remembered(run):
 def test_new_work_does_not_take_the_time_in_an_old_worksheet(run):
     old, new = (WORKSHEET.format(status="", time=f"{day} March 2031, 5:06 PM") for day in (4, 5))
     run({MOODLE: STUB}, book=old)
-    assert "Export the worksheet again" in student(run({MOODLE: RIGHT}, book=old), "31").reason
+    for book in (old, None):  # Leaving the worksheet out doesn't make its old time right.
+        assert "Export that file again" in student(run({MOODLE: RIGHT}, book=book), "31").reason
     assert scores(run({MOODLE: RIGHT}, book=new)) == {"31": 9}
 
 

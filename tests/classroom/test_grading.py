@@ -2,16 +2,18 @@
 
 import json
 import os
+import sys
 from dataclasses import replace
 
 import pytest
 
-from autograder.classroom.folder import OutputFolder
-from autograder.classroom.grading import grade_class
-from autograder.classroom.journal import Journal
-from autograder.classroom.outputs import page_names
-from autograder.classroom.results import Graded
-from autograder.classroom.summary import describe
+from autograder.classroom.grade_class import grade_class
+from autograder.classroom.model.result import Graded
+from autograder.classroom.output.feedback import page_names
+from autograder.classroom.output.summary import describe
+from autograder.classroom.run import parallel
+from autograder.classroom.run.grade_one import grade_one
+from autograder.classroom.run.result_cache import Key, ResultCache
 from autograder.errors import InputError
 from tests.classroom.downloads import RIGHT, STUB, grades, save, scores, student
 
@@ -98,15 +100,12 @@ def test_resumes_after_an_interruption(work, out, suite):
     assert grade_class(work, out, suite).reused == 3
 
 
-def test_the_graders_own_errors_are_not_reused(out):
-    folder = OutputFolder(out)
-    folder.prepare([], [])
-    journal = Journal(folder, "suite")
-    keys = {status: journal.key(status, None) for status in ("error", "needs_human")}
-    for status, key in keys.items():
-        journal.add(key, Graded(status))
-    reopened = Journal(folder, "suite")
-    assert [reopened.take(key) for key in keys.values()] == [None, Graded("needs_human")]
+def test_the_graders_own_errors_are_not_reused(tmp_path):
+    cache = ResultCache(tmp_path / "cache", "suite")
+    for status in ("error", "needs_human"):
+        cache.add(Key(status, None), Graded(status))
+    reopened = ResultCache(tmp_path / "cache", "suite")
+    assert reopened.results == {Key("needs_human", None): Graded("needs_human")}
 
 
 def test_adjustments_choose_a_file_and_survive_a_regrade(tmp_path, work, out, suite):
@@ -134,6 +133,16 @@ def test_a_forgotten_helper_file_is_pointed_out(work, out, suite):
     forgetful = b"from helpers import _q_values\n" + RIGHT.replace(b"def _q_values", b"def other")
     save(work, {"bo.py": forgetful, "cy.py": b"import matplotlib\n" + RIGHT})
     assert "whether they forgot a file (1):\n  bo" in describe(grade_class(work, out, suite))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the workers must be forked")
+def test_marks_that_await_a_human_stay_out_of_the_grades(work, out, suite, monkeypatch):
+    def held(*arguments):
+        return replace(grade_one(*arguments), status="needs_human")
+
+    monkeypatch.setattr(parallel, "grade_one", held)
+    assert student(grade_class(work, out, suite), "ada").rows
+    assert {grades(out)["ada"][column] for column in (*suite.questions, "score")} == {""}
 
 
 def test_a_new_output_folder_stays_out_of_git(work, out, suite):

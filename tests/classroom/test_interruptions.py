@@ -12,7 +12,7 @@ import pytest
 
 from autograder.atomic_write import write_atomically
 from autograder.authoring import freeze
-from autograder.classroom.grading import grade_class
+from autograder.classroom.grade_class import grade_class
 from autograder.errors import InputError
 from tests.classroom.downloads import RIGHT, STUB, save, scores
 

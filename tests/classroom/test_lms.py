@@ -2,13 +2,14 @@
 
 import pytest
 
-from autograder.classroom.grading import grade_class
-from autograder.classroom.summary import describe
+from autograder.classroom.grade_class import grade_class
+from autograder.classroom.output.summary import describe
 from autograder.errors import InputError
 from tests.classroom.downloads import (
     RIGHT,
     STUB,
     late_policy,
+    listed,
     returned,
     save,
     scores,
@@ -70,10 +71,10 @@ def test_canvas(run):
         '"Núñez, Zoë",501,0042,znunez,A,20.00',
         '"Lee, Sam",502,0043,slee,A,0.00',
     ]
-    assert summary.gradebook.no_submission == ["Absent, Al (506)"]
-    assert summary.gradebook.not_in_gradebook == ["droppeddi (599)"]
-    assert summary.gradebook.excused == ["Ng, Bo (505)"]
-    assert summary.gradebook.changed == ["Lee, Sam (502)"]
+    assert listed(summary, "sent nothing") == ["Absent, Al (506)"]
+    assert listed(summary, "Not found") == ["droppeddi (599)"]
+    assert listed(summary, "Excused") == ["Ng, Bo (505)"]
+    assert listed(summary, "Replaces") == ["Lee, Sam (502)"]
     assert "Núñez, Zoë" in returned(summary.out)["núñezzoë_501_90001_feedback.html"]
     assert len(returned(summary.out)) == 4
     before, last = describe(summary).split("Needs a human (2):")
@@ -89,7 +90,7 @@ def test_canvas(run):
         '"Absent, Al",506,0047,aabsent,B,16.00',
     ]
     assert student(summary, "503").raw_score == 100
-    assert not summary.needs_human
+    assert not listed(summary, "Needs a human")
 
 
 MOODLE_HEADER = (
@@ -144,7 +145,7 @@ def test_a_moodle_student_with_no_row_still_gets_feedback(run):
 def test_a_moodle_draft_is_pointed_out(run):
     row = worksheet_row(31, "Ada Quill").replace("Submitted", "Draft (not submitted)")
     summary, _ = run({"Ada Quill_31_assignsubmission_file/planning.py": RIGHT}, MOODLE_HEADER + row)
-    assert summary.drafts == ["Ada Quill (31)"]
+    assert listed(summary, "draft") == ["Ada Quill (31)"]
 
 
 def test_moodle_groups_go_to_their_members_and_not_to_the_same_number(run):
@@ -154,7 +155,7 @@ def test_moodle_groups_go_to_their_members_and_not_to_the_same_number(run):
         MOODLE_HEADER + "\n".join(worksheet_row(*each) for each in people),
     )
     assert book == [worksheet_row(*each, grade="50.00") for each in people[:2]]
-    assert summary.gradebook.no_submission == ["Al (77)"]
+    assert listed(summary, "sent nothing") == ["Al (77)"]
     assert returned(summary.out) == {}
 
 
@@ -184,7 +185,7 @@ def test_blackboard(run):
     summary, book = run(files, export, encoding="utf-16")
     assert book == ['"Núñez"\t"Zoë"\t"z_nunez"\t"36.00"', '"Lee"\t"Sam"\t"slee"\t"0.00"']
     assert student(summary, "z_nunez").file == "plan é.py"
-    assert summary.gradebook.no_submission == ["Al Absent (nunez)"]
+    assert listed(summary, "sent nothing") == ["Al Absent (nunez)"]
     assert "Attempt 2 of 2 counts" in returned(summary.out)["z_nunez.html"]
     assert "only typed text" in student(summary, "slee2").reason
 
@@ -211,7 +212,10 @@ def test_brightspace(run):
     summary, book = run(BRIGHTSPACE, export, encoding="cp1252")
     assert book == ["#0042,#znunez,10.00,#"]
     assert "Sam Lee (0043) or Sam Lee (0044)" in student(summary, "602").reason
-    assert (summary.gradebook.no_submission, summary.strays) == (["Al Absent (601)"], [])
+    assert (listed(summary, "sent nothing"), listed(summary, "belong to no student")) == (
+        ["Al Absent (601)"],
+        [],
+    )
     assert list(returned(summary.out)) == [
         "601-7700 - Zoë Núñez - Mar 4, 2031 1004 PM/feedback.html"
     ]
@@ -266,7 +270,7 @@ def test_gradescope_into_canvas(run):
     summary, book = run(files, CANVAS_BOOK)
     assert book[1:] == ['"Núñez, Zoë",501,0042,znunez,A,18.00', '"Lee, Sam",503,0044,slee2,B,18.00']
     assert student(summary, "sam@example.edu").score == 90
-    assert "Sam Lee (sam@example.edu)" in summary.gradebook.not_in_gradebook
+    assert "Sam Lee (sam@example.edu)" in listed(summary, "Not found")
     assert "another name, Quill, Ada" in student(summary, "0045").reason
     assert "no folder submission_4" in student(summary, "flo@example.edu").reason
     assert "doesn't say whose" in student(summary, "submission_5").reason
@@ -281,6 +285,6 @@ def test_plain_into_canvas(run):
         "504,0045,aquill,B,20.00",
         "506,0047,aabsent,B,5.00",
     ]
-    assert summary.untimed == ["Núñez, Zoë (501)", "Quill, Ada (AQuill)"]
+    assert listed(summary, "No known time") == ["Núñez, Zoë (501)", "Quill, Ada (AQuill)"]
     with pytest.raises(InputError, match=r"line 2: Quill, Ada \(504\) has the id AQuill here"):
         run(files, CANVAS_BOOK, "id,extension\n0045,2 days")

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from autograder.classroom.feedback import feedback_page
-from autograder.classroom.report import report_page
-from autograder.classroom.results import Student
+from autograder.classroom.model.result import Student
+from autograder.classroom.output.feedback import feedback_page
+from autograder.classroom.output.report import report_page
 from autograder.judge.scoring.verdicts import Verdict
 
 MARKUP = "</script><!--<script>document.title='ran'</script><img src=x> &amp; \"{{ 7*7 }}'"
@@ -26,13 +26,12 @@ def student(name, **failures):
     rows = [replace(r, score=0, **failures[r.name]) if r.name in failures else r for r in RUBRIC]
     score = sum(row.score for row in rows)
     code = {"work.py": f"# {name}\r\n\r\ndef sorting(items):\f\r\n    return items\r\n"}
-    return Student(
-        name[:3].lower(), name, "work.py", "graded", score, score, 10, [], rows, code=code
-    )
+    marks = {"score": score, "raw_score": score, "max_score": 10}
+    return Student("graded", "work.py", rows, code=code, id=name[:3].lower(), name=name, **marks)
 
 
 def ungraded(name, status, reason):
-    return Student(name[:3].lower(), name, None, status, None, None, 10, reason=reason)
+    return Student(status, reason=reason, id=name[:3].lower(), name=name, max_score=10)
 
 
 BACKWARDS = {"mistake": "sorts_backwards", "hint": "The order is reversed.", "message": MESSAGE}

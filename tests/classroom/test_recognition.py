@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.classroom.lms import open_download
+from autograder.classroom.intake.download import open_download
 from autograder.errors import InputError
 from autograder.judge.submission.unpack import read_nodes
 from tests.classroom.downloads import save
@@ -22,7 +22,7 @@ DOWNLOADS = [
 def read(path):
     with open_download(path, "planning") as download:
         work = {each.id: read_nodes(each.attempts[-1].nodes) for each in download.submissions}
-        return download.format.name, work, download.strays
+        return download.lms.name, work, download.strays
 
 
 @pytest.mark.parametrize("wrapper", ["", "export/", "HW 3/export/"])
@@ -58,6 +58,13 @@ def test_an_import_is_found_after_megabytes_of_pictures(tmp_path):
     assert list(read(save(tmp_path / "ada", files))[1]) == ["ada"]
 
 
+def test_gradescope_reads_values_that_refer_back_to_a_dropped_history(tmp_path):
+    history = b"submission_6:\n  :history:\n  - :submitters: &1\n    - :sid: 0042\n"
+    metadata = history + b"submission_7:\n  :submitters: *1\n"
+    files = {"submission_7/planning.py": b"x", "submission_metadata.yml": metadata}
+    assert read(save(tmp_path / "class", files))[1]["0042"] == {"planning.py": b"x"}
+
+
 def test_a_single_file_is_a_student(tmp_path):
     assert read(save(tmp_path / "ada.py", b"x")) == ("plain", {"ada": {"ada.py": b"x"}}, [])
 
@@ -81,9 +88,9 @@ def test_blackboard_without_receipts_keeps_underscores_in_user_names(tmp_path):
         ["6-7 - Ada - Mar 4, 2031 105 PM/a.py", "6-8 - Ada - Mar 5, 2031 105 PM/a.py"],
     ],
 )
-def test_attempts_that_cannot_be_ordered_are_in_doubt(tmp_path, names):
+def test_attempts_that_cannot_be_ordered_need_a_human(tmp_path, names):
     with open_download(save(tmp_path / "c", dict.fromkeys(names, b"x")), "planning") as download:
-        assert "Choose an `attempt`" in download.submissions[0].doubt
+        assert "Choose an `attempt`" in download.submissions[0].review_reason
 
 
 @pytest.mark.parametrize(

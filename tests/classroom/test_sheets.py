@@ -1,12 +1,14 @@
 """Gradebooks, adjustments and the late policy, without any grading."""
 
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 import pytest
 
-from autograder.classroom.adjustments import read_adjustments
-from autograder.classroom.gradebook import read_gradebook
-from autograder.classroom.late import penalty
+from autograder.classroom.intake.adjustments import read_adjustments
+from autograder.classroom.intake.gradebook import read_gradebook
+from autograder.classroom.output.filled_gradebook import filled
+from autograder.classroom.run.late_penalty import penalty
 from autograder.errors import InputError
 from tests.classroom.downloads import late_policy, save
 
@@ -24,7 +26,7 @@ DUTCH_BLACKBOARD = (
 
 def fill(path, column=None):
     book = read_gradebook(path, column, ["MDP planning", "planning"])
-    return book.filled(dict.fromkeys(book.layout.people, 0.875))
+    return filled(book, dict.fromkeys(book.export.people, Decimal(f"{0.875 * book.maximum:.2f}")))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -54,8 +56,8 @@ TWO_COLUMNS = "Student,ID,Planning quiz (1),Planning (2)\nPoints Possible,,8,16\
 
 @pytest.mark.parametrize("column", ["Planning (2)", "planning", "2"])
 def test_the_column_by_heading_title_or_id(tmp_path, column):
-    filled = fill(save(tmp_path / "book.csv", TWO_COLUMNS), column)
-    assert filled == b"Student,ID,Planning (2)\nPoints Possible,,16\nAda,5,14.00\n"
+    written = fill(save(tmp_path / "book.csv", TWO_COLUMNS), column)
+    assert written == b"Student,ID,Planning (2)\nPoints Possible,,16\nAda,5,14.00\n"
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_the_column_by_heading_title_or_id(tmp_path, column):
         ("PK\3\4", "workbook"),
     ],
 )
-def test_a_doubtful_gradebook_is_refused(tmp_path, text, cause):
+def test_an_unclear_gradebook_is_refused(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         fill(save(tmp_path / "book.csv", text))
 
@@ -111,7 +113,7 @@ def test_adjustments_as_people_save_them(tmp_path, text, encoding):
         ("student,score\nada,5", "no `id` column"),
     ],
 )
-def test_doubtful_adjustments_are_refused(tmp_path, text, cause):
+def test_unclear_adjustments_are_refused(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read_adjustments(save(tmp_path / "a.csv", text), 100)
 
@@ -125,7 +127,6 @@ def test_doubtful_adjustments_are_refused(tmp_path, text, cause):
         ("2031-03-05 23:59:00", None, 10),
         ("2031-03-05 23:59:01", None, 20),
         ("2031-04-01 12:00:00", None, 50),
-        ("2031-04-01 12:00:00", "waive", 0),
         ("2031-03-06 11:59:00", timedelta(hours=36), 0),
         ("2031-03-06 12:30:00", datetime(2031, 3, 6, 12), 10),
         ("2031-03-12 00:30:00", timedelta(days=7), 10),  # The clocks change on 9 March.
@@ -133,4 +134,4 @@ def test_doubtful_adjustments_are_refused(tmp_path, text, cause):
 )
 def test_late_penalty(submitted, extension, percent):
     time = datetime.fromisoformat(submitted)
-    assert penalty(late_policy(), time, False, extension).percent == percent
+    assert penalty(late_policy(), time, extension)[0] == percent

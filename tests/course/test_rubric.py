@@ -11,7 +11,7 @@ import environments
 from autograder.authoring.audit import audit
 from autograder.authoring.freeze import freeze, frozen
 from autograder.authoring.public import public_part
-from autograder.classroom.marking import mark
+from autograder.classroom.run.grade_one import grade_one
 from autograder.judge.execution.process import Spawned
 from autograder.judge.scoring.diagnosis import cause_of
 from autograder.sandbox.confinement import confined
@@ -81,7 +81,7 @@ def test_right_solutions_score_100_on_other_seeds(course, suite, seed):
     with confined(other, []) as spawn:
         for name in ("python_loops", "random_ties", "talkative"):
             files = {"planning.py": course.sources[f"solutions/alternatives/{name}.py"].encode()}
-            assert lost(mark(other, files, None, spawn)) == []
+            assert lost(grade_one(other, files, None, spawn)) == []
 
 
 def test_a_failure_shows_the_case_the_numbers_the_cause_and_a_line_to_try(grade, right):
@@ -194,7 +194,7 @@ def test_a_lent_helper_does_not_excuse_a_fault_of_the_callers(grade, right):
 
 def test_the_local_check_says_which_function_to_fix_first(suite, right):
     source = right + "\ndef policy_evaluation(*_): raise NotImplementedError\n"
-    graded = mark(public_part(suite), {"planning.py": source.encode()}, None, Spawned)
+    graded = grade_one(public_part(suite), {"planning.py": source.encode()}, None, Spawned)
     failed = [row for row in lost(graded) if row.question == "policy_iteration"]
     assert "Fix policy_evaluation first" in failed[0].message
     assert failed[0].mistake is None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.classroom.marking import mark
+from autograder.classroom.run.grade_one import grade_one
 from autograder.judge.execution.process import Spawned
 from autograder.sandbox.confinement import confined
 from tests.safety.cases import AGAINST_THE_HOUSE_RULES, AGAINST_THE_WALLS, CASES
@@ -32,7 +32,7 @@ def spawn(suite, answers):
 def verify(name, suite, answers, spawn):
     with surroundings(answers) as around:
         files = {"planning.py": CASES[name].text(around).encode()}
-        graded = mark(replace(suite, seconds=SECONDS), files, None, spawn)
+        graded = grade_one(replace(suite, seconds=SECONDS), files, None, spawn)
         assert graded.status == "graded", graded.reason
         CASES[name].verify([(r.question, r.score, r.message) for r in graded.rows], graded.notes)
         around.assert_untouched()
@@ -54,7 +54,7 @@ def test_without_walls_the_same_attack_succeeds(name, suite, answers):
     one_call = replace(task, rows=[replace(task.rows[0], cases=task.rows[0].cases[:1])])
     with surroundings(answers) as around:
         files = {"planning.py": CASES[name].text(around).encode()}
-        (row,) = mark(replace(suite, tasks=[one_call]), files, None, Spawned).rows
+        (row,) = grade_one(replace(suite, tasks=[one_call]), files, None, Spawned).rows
         if name == "becomes_another_program":  # That program can't answer, but it leaves a trace.
             assert not around.canary.exists(), row.message
         else:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom.results import Graded
+from autograder.classroom.model.result import Graded
 from autograder.judge.execution import wire
 from autograder.judge.execution.outcome import Kind
 from autograder.judge.run_suite import judge

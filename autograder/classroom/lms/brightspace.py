@@ -2,60 +2,52 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 
-from autograder.classroom.lms.base import (
-    FEEDBACK_FILE,
-    Attempt,
-    Format,
-    Piece,
-    Submission,
-    assemble,
-    fields,
-    named_like,
-)
-from autograder.classroom.values import parse_time
+from autograder.classroom.lms.base import Lms
+from autograder.classroom.model.gradebook_export import Export, GradeColumn, Person
+from autograder.classroom.model.submission import FEEDBACK_FILE, Attempt, Piece
+from autograder.classroom.sheets.csv_table import Table
+from autograder.classroom.sheets.numbers_and_dates import time_or_none
 from autograder.judge.submission.file_tree import Node
 
-_ENTRY = re.compile(
-    r"(?P<prefix>(?P<id>\d+)-(?P<assignment>\d+) - (?P<name>.+?) - "
-    r"(?P<date>(?:(?! - ).)*\b\d{4}\b(?:(?! - ).)*))(?: - (?P<file>.+))?"
-)
 # "105 PM" is 1:05 PM.
 _CLOCK = re.compile(r"(?<=\s)(\d{1,2})(\d\d)(?=(?:\s*[AP]M)?$)", re.IGNORECASE)
 
 
-def _recognise(nodes: Sequence[Node]) -> list[Node]:
-    found = named_like(_ENTRY)(nodes)
-    return found and found + [node for node in nodes if node.name == "index.html"]
-
-
-def _read(nodes: Sequence[Node]) -> list[Submission]:
-    return assemble(map(_piece, named_like(_ENTRY)(nodes)))
-
-
-def _piece(node: Node) -> Piece:
-    entry = fields(_ENTRY, node)
-    attempt = Attempt(
-        [node.named(entry["file"] or node.name)],
-        _time(entry["date"]),
-        feedback_path=entry["prefix"] + (" - " if entry["file"] else "/") + FEEDBACK_FILE,
+class Brightspace(Lms):
+    name = "Brightspace"
+    entry_name = re.compile(
+        r"(?P<prefix>(?P<id>\d+)-(?P<assignment>\d+) - (?P<name>.+?) - "
+        r"(?P<date>(?:(?! - ).)*\b\d{4}\b(?:(?! - ).)*))(?: - (?P<file>.+))?"
     )
-    return Piece(entry["id"], entry["name"], attempt, entry["date"], entry["assignment"])
+    ids = "internal"
+    export_name = "Brightspace grade export"
+    takes_feedback_zip = True
+    group_advice = "Brightspace doesn't name a group's members."
 
+    def own_entries(self, nodes: Sequence[Node]) -> list[Node]:
+        found = super().own_entries(nodes)
+        return found and found + [node for node in nodes if node.name == "index.html"]
 
-def _time(date: str) -> datetime | None:
-    try:
-        return parse_time(_CLOCK.sub(r"\1:\2", date)).replace(tzinfo=None)
-    except ValueError:
-        return None
+    def read_entry(self, node: Node, entry: re.Match[str]) -> Piece:
+        time = time_or_none(_CLOCK.sub(r"\1:\2", entry["date"]))
+        attempt = Attempt(
+            [node.named(entry["file"] or node.name)],
+            time and time.replace(tzinfo=None),
+            feedback_path=entry["prefix"] + (" - " if entry["file"] else "/") + FEEDBACK_FILE,
+        )
+        return Piece(entry["id"], entry["name"], attempt, entry["date"], entry["assignment"])
 
-
-FORMAT = Format(
-    "Brightspace",
-    _recognise,
-    _read,
-    internal_ids=True,
-    takes_zip=True,
-    advice="Brightspace doesn't name a group's members. Add any with `same_as` in the adjustments.",
-)
+    def read_export(self, table: Table) -> Export | None:
+        ids, end = table.columns("OrgDefinedId", "Username"), table.columns("End-of-Line Indicator")
+        if not ids or not end:
+            return None
+        names, shared = table.columns("First Name", "Last Name"), ids + table.columns("Email")
+        people = [
+            Person(row, " ".join(row.texts(names)), "", [t.lstrip("#") for t in row.texts(shared)])
+            for row in table.rows
+            if row.texts(ids) and row.texts(end)
+        ]
+        graded = table.headings_like(r"(?i)(.*) Points Grade\s*(?:<.*?MaxPoints:([\d.,]+).*>)?")
+        columns = [GradeColumn(index, match[1], match[2] or "") for index, match in graded.items()]
+        return Export(people, columns, ids + end)

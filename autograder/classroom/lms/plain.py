@@ -1,20 +1,19 @@
-"""No LMS: one file or folder a student, whose name is the id."""
+"""No LMS: one file or folder for each student, whose name is the id."""
 
 import re
-from collections.abc import Sequence
 
-from autograder.classroom.lms.base import Attempt, Format, Piece, Submission, assemble
+from autograder.classroom.lms.base import Lms
+from autograder.classroom.model.submission import Attempt, Piece
 from autograder.judge.submission.file_tree import Node
 
 _SUFFIX = re.compile(r"(?<=.)(?:\.(?:py|ipynb|tar))?\.\w+$", re.IGNORECASE)
 
 
-def _read(nodes: Sequence[Node]) -> list[Submission]:
-    return assemble(Piece(student_id(node), "", Attempt([node])) for node in nodes)
+class Plain(Lms):
+    name = "plain"
+    entry_name = re.compile(r".+", re.DOTALL)
+    ids = "any"
 
-
-def student_id(node: Node) -> str:
-    return node.name if node.kind == "folder" else _SUFFIX.sub("", node.name)
-
-
-FORMAT = Format("plain", list, _read)
+    def read_entry(self, node: Node, entry: re.Match[str]) -> Piece:
+        id = node.name if node.kind == "folder" else _SUFFIX.sub("", node.name)
+        return Piece(id, "", Attempt([node]))

@@ -1,0 +1,1 @@
+"""Reading what the TA passes in: the download, the gradebook and the adjustments."""

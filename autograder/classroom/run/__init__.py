@@ -1,0 +1,1 @@
+"""From each student's files to their final score."""
