@@ -26,7 +26,7 @@ from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
 from autograder.judge.submission.program import module_name
 from autograder.judge.suite.matchers import Close, Equal, Matcher, Raises
-from autograder.judge.suite.model import Aspects, Evidence, FrozenCase, Row, Suite, Task, pack
+from autograder.judge.suite.model import CODEC, Aspects, Evidence, FrozenCase, Row, Suite, Task
 from autograder.judge.suite.plain_data import as_lists
 
 REDRAWS = 300
@@ -121,7 +121,7 @@ class Freezer:
             raise InputError(f"{place} has no cases. Yield at least one Case.")
         _require_judged(spec, [case for _, case in drawn], place)
         for arguments, case in drawn:
-            case.packed_evidence = pack(self.evidence(arguments, case))
+            case.packed_evidence = CODEC.pack(self.evidence(arguments, case))
         title, cases = sentence(spec.draw).rstrip("."), [case for _, case in drawn]
         hidden = spec.hidden or not self.ships(set(checks_of(cases)), place)
         return Row(spec.name, title, points, hidden, spec.judges, spec.side_effects, cases)

@@ -22,7 +22,7 @@ from autograder.authoring import (
     Satisfies,
     Steps,
 )
-from autograder.judge.suite.model import pack, unpack
+from autograder.judge.suite.model import CODEC
 from autograder.judge.suite.plain_data import Odd
 
 FIRST, SECOND, EITHER = [True, False], [False, True], [True, True]
@@ -108,14 +108,14 @@ JUNK = [None, "text", {"b": []}, [[0], [0, 1], None], Odd("a set"), np.full((2, 
 
 @pytest.mark.parametrize(("matcher", "value"), ACCEPTED)
 def test_it_accepts(matcher, value):
-    for each in (matcher, unpack(pack(matcher))):
+    for each in (matcher, CODEC.unpack(CODEC.pack(matcher))):
         assert each.accepts(value)
         assert each.complaint(value, "x") is None
 
 
 @pytest.mark.parametrize(("matcher", "value", "complaint"), REFUSED)
 def test_it_refuses_and_says_why(matcher, value, complaint):
-    for each in (matcher, unpack(pack(matcher))):
+    for each in (matcher, CODEC.unpack(CODEC.pack(matcher))):
         assert not each.accepts(value)
         assert each.complaint(value, "x").startswith(complaint)
 

@@ -25,7 +25,7 @@ HINTS = {
     "syntax_error": "Python can't read that line, or the one before it.",
     "endless_loop": "A loop never meets its stopping test, or is far too slow to get there.",
     "waits": "The code sleeps or waits. Graded functions have nothing to wait for.",
-    "asks_for_input": "Nobody is there to answer input() or breakpoint(). Take it out.",
+    "asks_for_input": "Nobody can answer input() or breakpoint() in grading. Take it out.",
     "exits": "The code ends the program. Return a result or raise an exception instead.",
     "runaway_memory": "Something keeps growing, or an array is far larger than you meant.",
     "runaway_recursion": "The recursion goes deeper than Python allows. A loop has no such limit.",
@@ -37,13 +37,13 @@ HINTS = {
     "wrong_order": "The results are right, but not in the order that the docstring lists.",
     "wrong_shape": "The numbers are right, but the array has an extra axis, or lacks one.",
     "sign_flipped": "Every value has the right size and the wrong sign.",
-    "constant_factor": "Every value is off by one and the same factor.",
-    "never_negative": "Values that should be negative never go below 0. Something puts a floor "
-    "under them, such as a running maximum that starts at 0.",
+    "constant_factor": "Every value is off by the same factor.",
+    "never_negative": "Values that should be negative never go below 0. Look for a best "
+    "value so far that starts at 0.",
     "changed_argument": "Arrays, lists and dicts are passed by reference, so writing into one "
     "changes the caller's. Work on a copy.",
-    "remembers_earlier_calls": "Something survives from one call to the next: a global, a cache, "
-    "or a list used as a default argument.",
+    "remembers_earlier_calls": "Something is kept from one call to the next. Look for a global, a "
+    "cache, or a list used as a default argument.",
 }
 BY_FAILURE = {
     Kind.MISSING: "missing_function",

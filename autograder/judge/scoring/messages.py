@@ -97,7 +97,7 @@ def _heading(row: Verdict) -> str:
     return f"{text:<88} {row.score:g}/{row.max_score:g}"
 
 
-def rows_text(rows: list[Verdict]) -> str:
+def _tests_text(rows: list[Verdict]) -> str:
     lines, said = [], set()
     for row in rows:
         lines.append(_heading(row))
@@ -122,7 +122,7 @@ def check_text(marks: Marks, withheld: float, imports: str) -> str:
             points = total(row.max_score for row in rows)
             blocks.append(f"{f'· {question} · not started':<88} 0/{points:g}")
         else:
-            blocks.append(rows_text(rows))
+            blocks.append(_tests_text(rows))
     closing = [f"Public tests: {marks.score:g}/{marks.max_score:g}."]
     if withheld:
         closing.append(only_public(withheld))

@@ -321,7 +321,7 @@ class Raises(Matcher):
 class Satisfies(Matcher):
     """A course's function `check(result, *arguments)` finds nothing to complain of.
 
-    The runner asks it in a child of its own, since the student chooses what it works on.
+    The judge asks it in a child of its own, since the student chooses what it works on.
     """
 
     check: str  # "module:function"

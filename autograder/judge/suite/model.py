@@ -1,15 +1,15 @@
 """A frozen rubric: inputs and matchers as plain data, with no code that could solve it."""
 
 import importlib
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from autograder.judge.suite.codec import Codec
 from autograder.judge.suite.matchers import Matcher
 from autograder.judge.suite.plain_data import Odd
 
@@ -56,12 +56,14 @@ class FrozenCase:
 
     @cached_property
     def evidence(self) -> Evidence:
-        evidence: Evidence = unpack(self.packed_evidence)
+        evidence: Evidence = CODEC.unpack(self.packed_evidence)
         return evidence
 
 
 @dataclass
 class Row:
+    """One test: a row of the rubric."""
+
     name: str
     title: str
     points: float
@@ -73,7 +75,7 @@ class Row:
 
 @dataclass
 class Task:
-    """The rows of one function."""
+    """The tests of one function."""
 
     question: str
     function: str
@@ -93,7 +95,7 @@ class Suite:
     memory_mb: int
     tasks: list[Task]
     shared: dict[str, str]  # Source by path, of what students may import.
-    staff: dict[str, str]  # Source by path, for children that lend helpers and run checks.
+    staff: dict[str, str]  # Source by path, for children that substitute helpers and run checks.
     withheld: dict[str, float] = field(default_factory=dict)  # Points left out, by question.
 
     @cached_property
@@ -119,11 +121,11 @@ class Suite:
         return "; ".join(["import numpy as np", *(f"from {name} import *" for name in names)])
 
     def dumps(self) -> str:
-        return pack(self)
+        return CODEC.pack(self)
 
     @staticmethod
     def loads(text: bytes) -> "Suite":
-        suite: Suite = unpack(text)
+        suite: Suite = CODEC.unpack(text)
         return suite
 
     @staticmethod
@@ -140,49 +142,4 @@ def packages_in(sources: dict[str, str]) -> list[str]:
     return sorted({path.partition("/")[0] for path in sources})
 
 
-def pack(value: Any) -> str:
-    return json.dumps(_tagged(value), separators=(",", ":"))
-
-
-def unpack(text: str | bytes) -> Any:
-    return json.loads(text, object_hook=_untagged)
-
-
-_CLASSES = {
-    cls.__name__: cls
-    for cls in (Code, Evidence, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__())
-}
-
-
-def _tagged(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return {"@": "array", "of": [value.ravel().tolist(), value.dtype.name, value.shape]}
-    if isinstance(value, np.generic):
-        return value.item()
-    if is_dataclass(value) and type(value) in _CLASSES.values():
-        parts = [_tagged(getattr(value, part.name)) for part in fields(value)]
-        return {"@": type(value).__name__, "of": parts}
-    if isinstance(value, dict):
-        if all(isinstance(key, str) and key != "@" for key in value):
-            return {key: _tagged(item) for key, item in value.items()}
-        return {"@": "dict", "of": _tagged([list(pair) for pair in value.items()])}
-    if isinstance(value, tuple):
-        return {"@": "tuple", "of": _tagged(list(value))}
-    if isinstance(value, list):
-        return [_tagged(item) for item in value]
-    return value
-
-
-def _untagged(node: dict[str, Any]) -> Any:
-    match node.get("@"):
-        case None:
-            return node
-        case "array":
-            values, dtype, shape = node["of"]
-            return np.array(values, dtype).reshape(shape)
-        case "dict":
-            return dict(node["of"])
-        case "tuple":
-            return tuple(node["of"])
-        case name:
-            return _CLASSES[name](*node["of"])
+CODEC = Codec(Code, Evidence, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__())
