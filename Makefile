@@ -21,7 +21,7 @@ bench: $(INSTALLED)
 
 # The copies of the stubs and the notebook in assignment/. A test says when they are out of date.
 stubs: $(INSTALLED)
-	$(BIN)/python -m autograder.publish.refresh
+	$(BIN)/python -m scripts.update_assignment
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,7 @@
 title: Planning in Markov decision processes
 module: planning
 
-# A question takes points for each row, or one number that is shared among its rows.
+# A question takes points for each test, or one number that is shared among its tests.
 questions:
   policy_evaluation:
     rover_values: 2

@@ -26,7 +26,7 @@ def stopping_threshold(epsilon: float, gamma: float) -> float:
     """Return the largest residual that guarantees values within `epsilon` of the optimum.
 
     A sweep's residual is the largest absolute change of any state's value, and the guarantee is
-    for the values after that sweep. Return infinity if gamma == 0, where any residual will do.
+    for the values after that sweep. Return infinity if gamma == 0, where any residual is safe.
 
     Raise ValueError unless epsilon > 0 and 0 <= gamma < 1.
     """

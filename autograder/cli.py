@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from autograder.errors import GraderFault, InputError, NeedsHuman
+from autograder.terminal import audit_table, audit_verdict, progress_bar
 
 if TYPE_CHECKING:
     from autograder.authoring.course import Course
@@ -31,7 +32,7 @@ CourseFolder = Annotated[
     Path | None, option("The course. By default, the nearest folder with a homework.yaml.", "DIR")
 ]
 NoSandbox = Annotated[
-    bool, option("Run student code with all of your rights. Unsafe.", None, "--no-sandbox")
+    bool, option("Unsafe: student code can reach all your files.", None, "--no-sandbox")
 ]
 
 
@@ -41,7 +42,7 @@ def _open(folder: Path | None) -> "Course":
     course = find_course(folder)
     print(f"Course: {course.config.title} ({course.root})", flush=True)
     if not (course.root / SEED_FILE).exists():
-        print(f"Drawing new hidden cases. Every TA needs this {SEED_FILE}, to grade the same ones.")
+        print(f"Making new hidden cases. Give every TA {SEED_FILE}, so they grade the same ones.")
     return course
 
 
@@ -62,7 +63,7 @@ def check(
     course: CourseFolder = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
-    """Run the public rows on FILE, as a student sees them."""
+    """Run the public tests on FILE, as a student sees them."""
     from autograder.authoring.freeze import frozen
     from autograder.classroom.check_file import check_file
 
@@ -88,7 +89,6 @@ def grade(
     from autograder.authoring.freeze import frozen
     from autograder.classroom.grade_class import grade_class
     from autograder.classroom.output.summary import describe
-    from autograder.terminal import progress_bar
 
     found = _open(course)
     suite = frozen(found)
@@ -110,14 +110,15 @@ def grade(
 
 @app.command()
 def audit(
-    every: Annotated[bool, option("Take in the questions that aren't set.", None, "--all")] = False,
+    every: Annotated[
+        bool, option("Include questions not in homework.yaml.", None, "--all")
+    ] = False,
     question: Annotated[str | None, option("Only this question.", "NAME")] = None,
     course: CourseFolder = None,
 ) -> None:
     """Test the rubric against right solutions and known mistakes."""
     from autograder.authoring.audit import audit
     from autograder.authoring.freeze import frozen
-    from autograder.terminal import audit_table, audit_verdict
 
     found = _open(course).with_every_question() if every else _open(course)
     found = found.with_only(question) if question else found
@@ -132,15 +133,15 @@ def publish(
     course: CourseFolder = None,
 ) -> None:
     """Audit the rubric, then write student.zip, autograder.zip and handout.html."""
+    from autograder.authoring.freeze import frozen
     from autograder.publish.release import next_steps, publish
-    from autograder.terminal import audit_verdict
 
-    release = publish(_open(course), out)
-    print(audit_verdict(release.audit))
-    if release.audit.problems:
+    suite = frozen(found := _open(course))
+    print(audit_verdict(result := publish(found, suite, out)))
+    if result.problems:
         print("Nothing was published.")
         raise typer.Exit(1)
-    print(next_steps(release))
+    print(next_steps(suite, out))
 
 
 @app.command()
@@ -151,7 +152,6 @@ def demo(
     """Grade a made-up class, and say where the report is."""
     from autograder.classroom.demo import grade_demo
     from autograder.classroom.output.summary import describe
-    from autograder.terminal import progress_bar
 
     print("Grading a made-up class.", flush=True)
     with progress_bar() as progress:

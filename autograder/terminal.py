@@ -14,43 +14,30 @@ WANTED_HEADROOM = 20
 @contextmanager
 def progress_bar() -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and a line for each tenth of the way in a log."""
-    if not sys.stderr.isatty():
-        reached = 0
-
-        def log(done: int, count: int) -> None:
-            nonlocal reached
-            if count and done * 10 // count > reached:
-                reached = done * 10 // count
-                print(f"Graded {done}/{count}", file=sys.stderr)
-
-        yield log
-        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    # Drawn by hand, since a thread that refreshed it would make forking the workers unsafe.
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=Console(stderr=True), auto_refresh=False, transient=True
-    ) as bar:
+    console = Console(stderr=True, quiet=not sys.stderr.isatty())
+    # No automatic refresh: its thread would make forking the workers unsafe.
+    with Progress(*columns, console=console, auto_refresh=False, transient=True) as bar:
         task = bar.add_task("Grading", total=None)
 
         def draw(done: int, count: int) -> None:
+            if console.quiet and done and done * 10 // count > bar.tasks[0].completed * 10 // count:
+                print(f"Graded {done}/{count}", file=sys.stderr)
             bar.update(task, completed=done, total=count, refresh=done % (count // 200 + 1) == 0)
 
         yield draw
 
 
 def audit_table(audit: "Audit") -> str:
-    mistakes = [trial for trial in audit.trials if trial.kind == "mistake"]
     rows = [("Function", "Mistake", "Public", "Hidden", "Cost")]
-    for trial in mistakes:
+    for trial in (trial for trial in audit.trials if trial.kind == "mistake"):
         costs = (trial.cost(False), trial.cost(True), trial.cost(False) + trial.cost(True))
         rows.append((trial.function, trial.name, f"{costs[0]:g}", f"{costs[1]:g}", f"{costs[2]:g}"))
     first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
-    return "\n".join(
-        f"{a:<{first}}  {b:<{second}}  {c:>6}  {d:>6}  {e:>6}" for a, b, c, d, e in rows
-    )
+    return "\n".join(f"{a:{first}}  {b:{second}}{c:>8}{d:>8}{e:>8}" for a, b, c, d, e in rows)
 
 
 def audit_verdict(audit: "Audit") -> str:
@@ -60,7 +47,7 @@ def audit_verdict(audit: "Audit") -> str:
     text = (
         f"The audit passed: {kinds.count('right')} right solutions get full marks, "
         f"the stubs get 0, and {kinds.count('mistake')} wrong ones are caught and named.\n"
-        f"Time limits are {min(audit.headroom, 1000):.0f} times the slowest right call, or more."
+        f"Time limits are at least {min(audit.headroom, 1000):.0f} times the slowest right call."
     )
     if audit.headroom < WANTED_HEADROOM:
         text += f" Aim for {WANTED_HEADROOM}: raise limits.seconds, or that case's patience."

@@ -16,14 +16,19 @@ from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 
 from autograder.authoring.course import bundled_course, find_course
-from autograder.authoring.excerpt import excerpt
 from autograder.authoring.freeze import frozen
 from autograder.classroom.run.parallel import Job, grade_all
 
 
-def without_annotations(source: str) -> str:
-    """They never run, so every mutant of one would survive."""
+def what_runs(source: str, functions: list[str]) -> str:
+    """Without annotations and ungraded functions: every mutant of those would survive."""
     tree = ast.parse(source)
+    defined = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    unread = [defined.pop(function) for function in functions]
+    while unread:
+        names = {node.id for node in ast.walk(unread.pop()) if isinstance(node, ast.Name)}
+        unread += [defined.pop(name) for name in names & defined.keys()]
+    tree.body = [node for node in tree.body if node not in defined.values()]
     for node in ast.walk(tree):
         if isinstance(node, ast.arg):
             node.annotation = None
@@ -41,7 +46,7 @@ def mutants(source: str) -> Iterator[str]:
 
 def main(file: Path) -> None:
     suite = frozen(replace(find_course(bundled_course()), fixed_seed="mutants"))
-    source = without_annotations(excerpt(file.read_text("utf-8"), " ".join(suite.functions)))
+    source = what_runs(file.read_text("utf-8"), suite.functions)
     jobs = [Job(mutant, {"planning.py": mutant.encode()}) for mutant in set(mutants(source))]
     survivors: list[str] = []
     for mutant, graded in grade_all(replace(suite, seconds=0.5), jobs):

@@ -37,7 +37,7 @@ def stopping_threshold(epsilon: float, gamma: float) -> float:
     """Return the largest residual that guarantees values within `epsilon` of the optimum.
 
     A sweep's residual is the largest absolute change of any state's value, and the guarantee is
-    for the values after that sweep. Return infinity if gamma == 0, where any residual will do.
+    for the values after that sweep. Return infinity if gamma == 0, where any residual is safe.
 
     Raise ValueError unless epsilon > 0 and 0 <= gamma < 1.
     """
@@ -109,7 +109,7 @@ def stationary_distribution(T: np.ndarray) -> np.ndarray:
     """Return the distribution that one step of the chain leaves as it is.
 
     T[s, t] is the probability of moving from s to t, shape (S, S). Graded chains have exactly one
-    such distribution, but they may cycle, have states that they leave for good, or make some
+    such distribution, but they may cycle, have states that they never return to, or make some
     moves only once in 1000 steps.
 
     Any method will do. Return real numbers (not a complex array), shape (S,), each within 1e-6.
@@ -121,7 +121,7 @@ def stationary_distribution(T: np.ndarray) -> np.ndarray:
 
 
 def forgets_start(T: np.ndarray) -> bool:
-    """Return True if the chain's distribution tends to one and the same limit from every start.
+    """Return True if the chain's distribution tends to the same limit from every start.
 
     Otherwise return False. T[s, t] is the probability of moving from s to t, shape (S, S).
 
@@ -307,7 +307,7 @@ def sweep_bound(r_max: float, gamma: float, epsilon: float) -> int:
     Sweeps start from zeros, and the guarantee must hold in every state of every world whose
     rewards are from -r_max to r_max. The answer is a whole number, and may be 0.
 
-    Arguments are legal: r_max >= 0, 0 <= gamma < 1 and epsilon > 0. In no graded case does the
+    Arguments are valid: r_max >= 0, 0 <= gamma < 1 and epsilon > 0. In no graded case does the
     guaranteed error land on epsilon itself.
     """
     error, sweeps = r_max / (1 - gamma), 0
@@ -393,7 +393,7 @@ def truncated_policy_iteration(
 def robust_policy_iteration(
     R: np.ndarray, P: np.ndarray, gamma: float
 ) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
-    """Return (V, policy, history) by a policy iteration that ends even when rounding blurs ties.
+    """Return (V, policy, history) by a policy iteration that ends even when rounding hides ties.
 
     Start from action 0 everywhere, and alternate evaluation with greedy improvement of every
     state. In graded worlds gamma is at most 0.9, no optimal value is above 100 in size, and by

@@ -1,5 +1,6 @@
 """What a course's question files import."""
 
+from autograder.authoring.mistakes import mistake, mistakes_in
 from autograder.authoring.question import Case, Cases, Fragile, Question, Rng
 from autograder.judge.suite.matchers import (
     AnyOf,
@@ -19,28 +20,3 @@ from autograder.judge.suite.matchers import (
     Steps,
 )
 from autograder.judge.suite.model import Aspects, Code
-
-__all__ = [
-    "AnyOf",
-    "Anything",
-    "Aspects",
-    "At",
-    "Between",
-    "Case",
-    "Cases",
-    "Choice",
-    "Close",
-    "Code",
-    "Each",
-    "Equal",
-    "Fragile",
-    "LastOf",
-    "Length",
-    "Matcher",
-    "Not",
-    "Question",
-    "Raises",
-    "Rng",
-    "Satisfies",
-    "Steps",
-]

@@ -1,17 +1,13 @@
 """Testing the rubric itself, with the real judge: right work scores in full, wrong work doesn't."""
 
 import math
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 from autograder.authoring.course import Course
-from autograder.authoring.excerpt import excerpt
-from autograder.authoring.mistakes import load_mistakes
 from autograder.authoring.stubs import stubs_of
 from autograder.errors import GraderFault, InputError
 from autograder.judge.execution.process import Spawn, Spawned
@@ -57,20 +53,29 @@ class Audit:
 
 
 def audit(course: Course, suite: Suite) -> Audit:
-    trials = list(_trials(course, suite))
-    work, sandbox = partial(_run, suite, trials), partial(_quickest_sandbox, suite)
-    with closing(in_parallel(work, range(len(trials)), sandbox)) as results:
+    others, mistakes = list(_other_trials(course, suite)), list(_mistake_trials(course, suite))
+    _run_all(suite, others)
+    _run_all(_sharing_mistakes(course, suite, mistakes), mistakes)
+    problems = [problem for trial in (*others, *mistakes) for problem in _problems(trial)]
+    return Audit([*others, *mistakes], [*problems, *_weak_tests(suite, mistakes)])
+
+
+def _run_all(suite: Suite, trials: list[Trial]) -> None:
+    def run(index: int, spawn: Spawn) -> Marks:
+        trial = trials[index]
+        return judge(replace(suite, tasks=trial.tasks), trial.program, spawn, Scope.WHOLE)
+
+    sandbox = partial(_quickest_sandbox, suite)
+    with closing(in_parallel(run, range(len(trials)), sandbox)) as results:
         for index, marks in results:
             if marks is None:
                 raise GraderFault(f"the process that was auditing {trials[index].name} was lost")
             trials[index].marks = marks
-    problems = [problem for trial in trials for problem in _problems(trial)]
-    return Audit(trials, [*problems, *_idle_rows(suite, trials)])
 
 
 @contextmanager
 def _quickest_sandbox(suite: Suite) -> Iterator[Spawn]:
-    """The course's own code needs no walls, but where there are some, children start sooner."""
+    """The course's own code needs no sandbox, but children start sooner in one."""
     with ExitStack() as stack:
         try:
             spawn = stack.enter_context(confined(suite, []))
@@ -79,7 +84,7 @@ def _quickest_sandbox(suite: Suite) -> Iterator[Spawn]:
         yield spawn
 
 
-def _trials(course: Course, suite: Suite) -> Iterator[Trial]:
+def _other_trials(course: Course, suite: Suite) -> Iterator[Trial]:
     main, reference = f"{suite.module}.py", suite.staff[suite.reference]
     for path, text in course.under("solutions/alternatives").items():
         if any(f"def {function}(" in text for function in suite.functions):
@@ -89,41 +94,34 @@ def _trials(course: Course, suite: Suite) -> Iterator[Trial]:
     yield Trial("right", suite.reference, right, suite.tasks)
     yield Trial("stubs", "the stubs", stubs, suite.tasks)
     outline = Outline(right, suite.functions)
-    with course.importable():
-        catalogue = {name: list(load_mistakes(course, name)) for name in suite.functions}
     for task in suite.tasks:
         function = task.function
-        if callers := [
-            t for t in suite.tasks if t is not task and outline.uses(t.function, function)
-        ]:
+        callers = [t for t in suite.tasks if t is not task and outline.uses(t.function, function)]
+        if callers:
             stub = f"\ndef {function}(*arguments, **options): raise NotImplementedError\n"
             program = Program.of(main, {main: reference + stub})
             yield Trial("unwritten", function, program, [task, *callers], function)
-        for name in catalogue[function]:
-            program = _with_mistake(course, suite, function, name)
-            yield Trial("mistake", name, program, [task], function)
 
 
-def _with_mistake(course: Course, suite: Suite, function: str, name: str) -> Program:
-    """A submission whose only function is one mistake."""
-    path = f"solutions/mistakes/{function}.py"
-    own = excerpt(course.sources[path], name)
-    library = {path: own}
-    for other, text in course.under("solutions/mistakes").items():
-        if other != path and re.search(rf"mistakes(\.| import .*){Path(other).stem}\b", own):
-            library[other] = text
-    library[suite.reference] = excerpt(suite.staff[suite.reference], "".join(library.values()))
+def _mistake_trials(course: Course, suite: Suite) -> Iterator[Trial]:
     main = f"{suite.module}.py"
-    swap = f"from solutions.mistakes.{function} import {name} as {function}\n"
-    return Program.of(main, {**library, main: swap})
+    with course.importable():
+        for task in suite.tasks:
+            function = task.function
+            for index, each in enumerate(course.load_mistakes(function)):
+                source = f"from solutions.mistakes import {function} as module\n"
+                source += "from autograder.authoring import mistakes_in\n"
+                source += f"{function} = mistakes_in(module)[{index}].function\n"
+                program = Program.of(main, {main: source})
+                yield Trial("mistake", each.name, program, [task], function)
 
 
-def _run(suite: Suite, trials: list[Trial], index: int, spawn: Spawn) -> Marks:
-    trial = trials[index]
-    seconds = suite.seconds / (IMPATIENCE if trial.kind == "mistake" else 1)
-    return judge(
-        replace(suite, tasks=trial.tasks, seconds=seconds), trial.program, spawn, Scope.WHOLE
-    )
+def _sharing_mistakes(course: Course, suite: Suite, trials: list[Trial]) -> Suite:
+    """A sandbox imports the shared packages once, so no trial has to compile the mistakes."""
+    modules = {"autograder.authoring", *(f"solutions.mistakes.{each.function}" for each in trials)}
+    shared = course.sources | {"autograder/__init__.py": ""}  # Listed, so that it may be imported.
+    shared["known_mistakes/__init__.py"] = f"import {', '.join(sorted(modules))}"
+    return replace(suite, shared=shared, seconds=suite.seconds / IMPATIENCE)
 
 
 def _problems(trial: Trial) -> Iterator[str]:
@@ -139,7 +137,7 @@ def _problems(trial: Trial) -> Iterator[str]:
         for task in trial.tasks[1:]:
             if any((task.question, row.name) in lost for row in task.rows):
                 yield (
-                    f"A fault in {trial.function} also costs the rows of {task.function}. "
+                    f"A fault in {trial.function} also costs the tests of {task.function}. "
                     f"Add {trial.function} to its helpers."
                 )
     else:
@@ -152,22 +150,21 @@ def _mistake_problems(trial: Trial) -> Iterator[str]:
     has_local_check = any(not row.hidden for row in task.rows)
     seen = [row for row in trial.lost if not (row.hidden and has_local_check)]
     if not seen:
-        yield f"{who} passes every {'public ' * has_local_check}row. Add a case that catches it."
+        yield f"{who} passes every {'public ' * has_local_check}test. Add a case that catches it."
     elif not any(row.mistake == cause for row in seen):
-        yield f"{who} is caught but not named. Add a case that tells it from the others."
+        yield f"{who} is caught but not named. Add a case where it differs from the rest."
     # A mistake that makes a loop run on is rightly called that too.
     if others := {row.mistake for row in trial.lost} - {cause, None, "endless_loop"}:
-        yield f"{who} is taken for {', '.join(map(str, others))}. Add a case that tells them apart."
+        yield f"{who} looks like {', '.join(map(str, others))}. Add a case where they differ."
 
 
-def _idle_rows(suite: Suite, trials: list[Trial]) -> Iterator[str]:
-    mistakes = [trial for trial in trials if trial.kind == "mistake"]
+def _weak_tests(suite: Suite, mistakes: list[Trial]) -> Iterator[str]:
     failed = {(row.question, row.name) for trial in mistakes for row in trial.lost}
     for task in suite.tasks:
         public = {case.retry for row in task.rows if not row.hidden for case in row.cases}
         for row in task.rows:
             if (task.question, row.name) not in failed:
                 where = f"solutions/mistakes/{task.function}.py"
-                yield f"No mistake fails {task.question}'s row {row.name}. Add one to {where}."
+                yield f"No mistake fails {task.question}'s test {row.name}. Add one to {where}."
             if row.hidden and all(case.retry in public for case in row.cases):
-                yield f"{task.question}'s hidden row {row.name} has only public cases. Add another."
+                yield f"{task.question}'s hidden test {row.name} has only public cases. Add more."

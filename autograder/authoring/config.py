@@ -1,4 +1,4 @@
-"""`homework.yaml`. Every complaint about it gives the line."""
+"""`homework.yaml`. Every error in it gives the line."""
 
 import difflib
 import re
@@ -26,6 +26,7 @@ from pydantic import (
 from autograder.errors import InputError
 
 FILE = "homework.yaml"
+SPACE = "Put a space after each key's colon."
 Place = tuple[str, ...]
 Points = Annotated[float, Field(ge=0, le=10_000)]
 QuestionPoints = Annotated[
@@ -53,8 +54,6 @@ class Late(Section):
     @field_validator("due", mode="before")
     @classmethod
     def _in_full(cls, due: object) -> object:
-        if isinstance(due, datetime):
-            return due
         if not re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)? ?(Z|[+-][\d:]+)?$", str(due)):
             raise ValueError("write the date and a 24-hour time, like 2031-03-04 23:59")
         return re.sub(r" (?=[Z+-])", "", str(due))
@@ -100,9 +99,7 @@ SECTIONS: dict[Place, type[Section]] = {(): Config, ("limits",): Limits, ("late"
 def load_config(path: Path) -> Config:
     lines: dict[Place, int] = {}
     try:
-        text = str(from_bytes(path.read_bytes()).best() or "")
-        text = text.replace("\N{NO-BREAK SPACE}", " ")
-        text = re.sub(r"(?m)^( *[a-zA-Z]\w*:)(?=\w)", r"\1 ", text)  # To YAML, `a:5` is one word.
+        text = str(from_bytes(path.read_bytes()).best() or "").replace("\N{NO-BREAK SPACE}", " ")
         root = yaml.compose(text, yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{FILE} should be lines of `key: value`, starting with `title:`.")
@@ -114,7 +111,7 @@ def load_config(path: Path) -> Config:
         line = f", line {mark.line + 1}" if mark else ""
         raise InputError(
             f"{FILE}{line}: {getattr(error, 'problem', error)}. "
-            "Indent with spaces, and put quotes round text that holds a colon."
+            f"Indent with spaces, and put quotes around text that holds a colon. {SPACE}"
         ) from None
     except ValidationError as error:
         raise InputError("\n".join(_complaints(error, lines))) from None
@@ -126,14 +123,10 @@ def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
     """Scalars stay text, for Pydantic to read: YAML alone takes `010` for 8 and `no` for false."""
     if isinstance(node, yaml.ScalarNode):
         if place == ("title",) and _cut_by_a_comment(node):
-            raise InputError(_located(lines, place, "ends at the #. Put quotes round all of it"))
+            raise InputError(_located(lines, place, "ends at the #. Put quotes around all of it"))
         return None if node.tag.endswith(":null") else node.value
-    if isinstance(node, yaml.SequenceNode):
-        raise InputError(
-            _located(lines, place, "is a list. Write `key: value` with no - before it")
-        )
-    if len(place) > 2:
-        raise InputError(_located(lines, place, "has lines indented under it. Give it a number"))
+    if isinstance(node, yaml.SequenceNode) or len(place) > 2:
+        raise InputError(_located(lines, place, "is a list or a block. Write `key: value`"))
     mapping = {}
     for key, value in node.value:
         name = str(key.value).lower()
@@ -162,6 +155,7 @@ def _complaints(error: ValidationError, lines: dict[Place, int]) -> Iterator[str
         else:
             given = "empty" if detail["input"] is None else repr(detail["input"])
             problem = f"is {given}: {detail['msg'].removeprefix('Value error, ')}"
+            problem += f". {SPACE}" * bool(re.search(r"[a-z]:\w", given))
         yield _located(lines, place, problem)
 
 

@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from autograder.authoring.config import FILE, Config, load_config, suggestion
+from autograder.authoring.mistakes import Mistake, mistakes_in
 from autograder.authoring.question import Question
 from autograder.errors import InputError
 from autograder.judge.execution.child.importer import share
@@ -69,7 +70,7 @@ class Course:
         if not path.exists():
             path.write_text(secrets.token_hex(16) + "\n")
         if not (seed := path.read_text(encoding="utf-8-sig", errors="replace").strip()):
-            raise InputError(f"{SEED_FILE} is empty. Restore it, or delete it to draw a new one.")
+            raise InputError(f"{SEED_FILE} is empty. Restore it, or delete it to get a new one.")
         return seed
 
     @cached_property
@@ -155,6 +156,12 @@ class Course:
             sys.meta_path.remove(importer)
             unload()
             sys.modules.update(others)  # type: ignore[arg-type]
+
+    def load_mistakes(self, function: str) -> list[Mistake]:
+        """Only inside `importable`."""
+        if f"solutions/mistakes/{function}.py" not in self.sources:
+            return []
+        return mistakes_in(importlib.import_module(f"solutions.mistakes.{function}"))
 
     def load_question(self, name: str) -> list[Question]:
         """Only inside `importable`."""

@@ -14,16 +14,17 @@ from typing import Any
 import numpy as np
 
 from autograder.atomic_write import write_atomically
-from autograder.authoring import mistakes
 from autograder.authoring.arguments import Arguments, fresh_copies
 from autograder.authoring.config import suggestion
 from autograder.authoring.course import SHARED, Course
+from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
 from autograder.authoring.points import points_by_row
 from autograder.authoring.public import checks_of
-from autograder.authoring.question import Case, Fragile, Question, RowSpec, sentence
+from autograder.authoring.question import Case, Fragile, Question, RowSpec
 from autograder.errors import InputError
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
+from autograder.judge.scoring.diagnosis import HINTS
 from autograder.judge.submission.program import module_name
 from autograder.judge.suite.matchers import Close, Equal, Matcher, Raises
 from autograder.judge.suite.model import CODEC, Aspects, Evidence, FrozenCase, Row, Suite, Task
@@ -66,17 +67,19 @@ def freeze(course: Course) -> Suite:
             points = points_by_row(config, name, parts)
             for part in parts:
                 if part.function in places:
-                    raise InputError(f"{part.place}: {places[part.function]} grades it already.")
+                    raise InputError(
+                        f"{part.place}: {places[part.function]} already grades that function."
+                    )
                 places[part.function] = part.place
                 tasks.append(Freezer(course, name, part).task(points))
     try:
         TopologicalSorter({task.function: task.helpers for task in tasks}).prepare()
     except CycleError as error:
         cycle = error.args[1]
-        problem = f"helpers form a cycle ({' → '.join(cycle)}), so handing work on would earn marks"
+        problem = f"helpers form a cycle ({' → '.join(cycle)}), so a student could skip the work"
         raise InputError(f"{places[cycle[0]]}: {problem}. Take one out.") from None
     if not (tasks := [task for task in tasks if task.rows]):
-        raise config.error(("questions",), "gives no row any points")
+        raise config.error(("questions",), "gives no test any points")
     staff = {course.reference: course.sources[course.reference]} | course.under("solutions/checks")
     limits, shared = config.limits, course.under(SHARED)
     return Suite(
@@ -102,9 +105,13 @@ class Freezer:
                 problem = f"{course.reference} has no {function}. {suggestion(function, functions)}"
                 raise InputError(f"{question.place}: {problem}")
         self.reference = getattr(self.module, question.function)
-        self.mistakes = mistakes.load_mistakes(course, question.function)
-        causes = [*((each.__name__, each) for each in question.symptoms), *self.mistakes.items()]
-        hints = mistakes.hints_of(causes)
+        self.mistakes = course.load_mistakes(question.function)
+        causes = [*question.symptoms, *self.mistakes]
+        hints = {each.cause: each.hint for each in causes if each.hint}
+        for each in causes:
+            if each.cause not in hints | HINTS:
+                problem = f"{each.cause} needs a docstring, which is its hint"
+                raise InputError(f"{_place_of(each.function)}: {problem}.")
         parameters = list(inspect.signature(self.reference).parameters)
         self.blank = Task(
             name, question.function, parameters, question.returns, question.helpers, [], hints
@@ -115,26 +122,25 @@ class Freezer:
         return replace(self.blank, rows=[self.row(spec, points[spec.name]) for spec in specs])
 
     def row(self, spec: RowSpec, points: float) -> Row:
-        place = f"{mistakes.place_of(spec.draw)}: the row {spec.name}"
+        place = f"{_place_of(spec.draw)}: the test {spec.name}"
         drawn = self.draw(spec, place)
-        if not drawn:
+        if not (cases := [case for _, case in drawn]):
             raise InputError(f"{place} has no cases. Yield at least one Case.")
-        _require_judged(spec, [case for _, case in drawn], place)
+        _require_judged(spec, cases, place)
         for arguments, case in drawn:
             case.packed_evidence = CODEC.pack(self.evidence(arguments, case))
-        title, cases = sentence(spec.draw).rstrip("."), [case for _, case in drawn]
         hidden = spec.hidden or not self.ships(set(checks_of(cases)), place)
-        return Row(spec.name, title, points, hidden, spec.judges, spec.side_effects, cases)
+        return Row(spec.name, spec.title, points, hidden, spec.judges, spec.side_effects, cases)
 
     def ships(self, checks: set[str], place: str) -> bool:
-        """Whether students may have these modules. If not, their row has no local check."""
+        """Whether students may have these modules. If not, their test has no local check."""
         if strays := checks - self.course.under("solutions/checks").keys():
-            raise InputError(f"{place} calls on {min(strays)}, which isn't in solutions/checks.")
+            raise InputError(f"{place} uses {min(strays)}, which isn't in solutions/checks.")
         modules = [importlib.import_module(module_name(path)) for path in checks]
         return all(getattr(module, "SAFE_TO_SHIP", False) is True for module in modules)
 
     def draw(self, spec: RowSpec, place: str) -> list[tuple[Arguments, FrozenCase]]:
-        """The row's cases, drawn again while any could be decided by rounding."""
+        """The test's cases, drawn again while any could be decided by rounding."""
         secret = self.course.seed if spec.hidden else "public"
         for attempt in range(REDRAWS):
             rng = random.Random(f"{secret}/{self.question.function}/{spec.name}/{attempt}")
@@ -177,16 +183,16 @@ class Freezer:
     def evidence(self, arguments: Arguments, case: FrozenCase) -> Evidence:
         evidence = Evidence({}, {})
         for symptom in self.question.symptoms:
-            if signs := symptom(*arguments.fresh()):
-                evidence.symptoms[symptom.__name__] = self.aspects(signs)
-        right, lines = mistakes.run_counted(self.reference, arguments.fresh(), mistakes.LONG)
+            if signs := symptom.function(*arguments.fresh()):
+                evidence.symptoms[symptom.name] = self.aspects(signs)
+        right, lines = run_counted(self.reference, arguments.fresh(), LONG)
         # Any longer, and the mistake is taken to loop for ever.
-        most = min(2_000 + 30 * lines, 5 * mistakes.LONG)
-        for name, wrong in self.mistakes.items():
-            outcome = right and mistakes.run_counted(wrong, arguments.fresh(sent=True), most)[0]
-            marks = mistakes.fingerprint(self.call(case, outcome)) if outcome else None
+        most = min(2_000 + 30 * lines, 5 * LONG)
+        for wrong in self.mistakes:
+            outcome = right and run_counted(wrong.function, arguments.fresh(sent=True), most)[0]
+            marks = fingerprint(self.call(case, outcome)) if outcome else None
             if marks != {}:
-                evidence.mistakes[name] = marks
+                evidence.mistakes[wrong.name] = marks
         return evidence
 
     def call(self, case: FrozenCase, outcome: Outcome) -> Call:
@@ -196,18 +202,23 @@ class Freezer:
         module, name = target.split(":")
         check = getattr(importlib.import_module(module), name)
         arguments = fresh_copies(given, self.packages)
-        answer, _ = mistakes.run_counted(check, arguments, 100 * mistakes.LONG)
+        answer, _ = run_counted(check, arguments, 100 * LONG)
         return answer or Outcome(failure=Failure(Kind.TIMEOUT))
 
 
+def _place_of(function: Any) -> str:
+    code = getattr(function, "func", function).__code__
+    return f"{code.co_filename}, line {code.co_firstlineno}"
+
+
 def _require_judged(spec: RowSpec, cases: list[FrozenCase], place: str) -> None:
-    """A misspelt aspect, or a case with none of the row's aspects, would pass everything."""
+    """A misspelt aspect, or a case with none of the test's aspects, would pass everything."""
     returning = [c for c in cases if not any(isinstance(m, Raises) for m in c.expected.values())]
     known = {aspect for case in returning for aspect in case.expected}
     for aspect in spec.judges:
         if aspect not in known:
             advice = suggestion(aspect, sorted(known))
-            raise InputError(f"{place} judges {aspect}, which isn't expected. {advice}")
+            raise InputError(f"{place} judges {aspect}, which `expect` doesn't give. {advice}")
     for case in returning:
         if spec.judges and not case.expected.keys() & spec.judges:
             raise InputError(f"{place} judges nothing on {case.label}. Take that case out.")

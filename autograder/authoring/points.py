@@ -1,4 +1,4 @@
-"""Each row's points, from `homework.yaml`."""
+"""Each test's points, from `homework.yaml`."""
 
 from itertools import accumulate, pairwise
 
@@ -12,10 +12,10 @@ def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str,
     weights: dict[str, float] = {}
     for part in parts:
         if not part.rows:
-            raise InputError(f"{part.place}: the question has no rows. Add one with `.row()`.")
+            raise InputError(f"{part.place}: the question has no tests. Add one with `.row()`.")
         for spec in part.rows:
             if spec.name in weights:
-                raise InputError(f"{part.place}: two rows are named {spec.name}. Rename one.")
+                raise InputError(f"{part.place}: two tests are named {spec.name}. Rename one.")
             weights[spec.name] = spec.weight
     given = config.questions[name]
     if not isinstance(given, dict):
@@ -23,15 +23,15 @@ def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str,
     rows = {row.lower(): row for row in weights}
     for row in given:
         if row not in rows:
-            raise config.error(("questions", name, row), f"is not a row. {suggestion(row, rows)}")
+            raise config.error(("questions", name, row), f"is not a test. {suggestion(row, rows)}")
     if missing := [row for row in rows if row not in given]:
-        problem = f"has no points for {', '.join(missing)}. Give a row 0 to leave it out"
+        problem = f"has no points for {', '.join(missing)}. Give a test 0 to leave it out"
         raise config.error(("questions", name), problem)
     return {rows[row]: points for row, points in given.items()}
 
 
 def _shares(points: float, weights: list[float]) -> list[float]:
-    """In hundredths, unless a row would get none. Rounding the running sum keeps the whole."""
+    """In hundredths, unless a test would get none. Rounding the running sum keeps the whole."""
     exact = [points * weight / sum(weights) for weight in weights]
     digits = 2 if min(exact) >= 0.01 else 6
     sums = [0, *(round(each, digits) for each in accumulate(exact[:-1])), points]

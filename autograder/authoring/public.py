@@ -8,7 +8,7 @@ from autograder.judge.suite.model import FrozenCase, Row, Suite, total
 
 
 def public_part(suite: Suite) -> Suite:
-    """No hidden row, no reference, and only the checks that the public rows call on."""
+    """No hidden test, no reference, and only the checks that the public tests use."""
     tasks = [replace(t, rows=[row for row in t.rows if not row.hidden]) for t in suite.tasks]
     checks = checks_of(case for task in tasks for row in task.rows for case in row.cases)
     return replace(

@@ -1,4 +1,4 @@
-"""How an instructor writes a question: rows of cases, and what each call should give."""
+"""How an instructor writes a question: tests made of cases, and what each call should give."""
 
 import inspect
 import random
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from autograder.authoring.mistakes import Mistake, sentence, variants
 from autograder.judge.suite.matchers import Matcher
 from autograder.judge.suite.model import Aspects
 
@@ -16,7 +17,7 @@ Symptom = TypeVar("Symptom", bound=Callable[..., Matcher | Aspects | None])
 
 
 class Fragile(Exception):
-    """Raised by `expect` for a case whose verdict could hang on rounding."""
+    """Raised by `expect` for a case that rounding could decide."""
 
 
 class Case:
@@ -46,23 +47,21 @@ Draw = Callable[[Rng], Iterable[Case]]
 
 @dataclass
 class RowSpec:
+    name: str
+    title: str
     draw: Draw
     hidden: bool
     judges: list[str]
     side_effects: bool
     weight: float
 
-    @property
-    def name(self) -> str:
-        return self.draw.__name__
-
 
 class Question:
-    """The rows that grade one function of the reference. A question's file may hold several.
+    """The tests that grade one function of the reference. A question's file may hold several.
 
     `expect` takes the function's arguments and gives a matcher, or one for each aspect of the
     result; without it, the result must be the reference's. `returns` names the result, or the
-    parts of a tuple. `helpers` are graded functions that it may be lent a right version of.
+    parts of a tuple. `helpers` are graded functions that it may call: a wrong one is substituted.
     """
 
     def __init__(
@@ -77,7 +76,7 @@ class Question:
         self.returns = [returns] if isinstance(returns, str) else list(returns)
         self.helpers = list(helpers)
         self.rows: list[RowSpec] = []
-        self.symptoms: list[Callable[..., Matcher | Aspects | None]] = []
+        self.symptoms: list[Mistake] = []
         caller = inspect.stack(0)[1]
         self.place = f"{caller.filename}, line {caller.lineno}"
 
@@ -88,18 +87,21 @@ class Question:
         judges: Sequence[str] = (),
         side_effects: bool = False,
         weight: float = 1,
+        name: str = "",
+        title: str = "",
     ) -> Callable[[Draw], Draw]:
-        """Makes a row of a function that yields cases. Its docstring is the row's title.
+        """Makes a test of a function that yields cases, by default with its name and docstring.
 
-        `judges` limits it to some aspects. A row for `side_effects` takes the blame for changed
-        arguments and remembered state, so that the others don't. `weight` is its share when
+        `judges` limits it to some aspects. Only a test with `side_effects` loses points for
+        changed arguments and remembered state, if there is one. `weight` is its share when
         `homework.yaml` gives the question's points as one number.
         """
 
         def add(draw: Draw) -> Draw:
-            if not draw.__doc__:
+            if not (text := title or sentence(draw)):
                 raise ValueError(f"{draw.__name__} needs a docstring, which is its title")
-            self.rows.append(RowSpec(draw, hidden, list(judges), side_effects, weight))
+            options = hidden, list(judges), side_effects, weight
+            self.rows.append(RowSpec(name or draw.__name__, text.rstrip("."), draw, *options))
             return draw
 
         return add
@@ -110,9 +112,5 @@ class Question:
         It takes a case's arguments, and gives matchers that such a wrong result would fit, or
         None where the cause can't show. It is named when it fits every failure.
         """
-        self.symptoms.append(signs)
+        self.symptoms += variants(signs.__name__, signs, sentence(signs))
         return signs
-
-
-def sentence(function: Callable[..., Any]) -> str:
-    return " ".join((function.__doc__ or "").split())

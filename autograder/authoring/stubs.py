@@ -33,7 +33,7 @@ def stubs_of(suite: Suite) -> Stubs:
         node = defined.get(name)
         if not node or not ast.get_docstring(node) or node.body[0].lineno == node.lineno:
             raise InputError(
-                f"{suite.reference}: {name} needs a def with a docstring, the student's contract."
+                f"{suite.reference}: {name} needs a def with a docstring, to make its stub from."
             )
         indent = " " * node.body[0].col_offset
         functions[name] = f"{text(node, node.body[0])}\n{indent}raise NotImplementedError"

@@ -75,7 +75,7 @@ def _section(course: Course, suite: Suite, question: str) -> list[Block]:
     if unchecked:
         names = ", ".join(f"`{name}`" for name in unchecked)
         work.append(
-            Block("text", f"There is **no local check** for {names}: only staff run those rows.")
+            Block("text", f"There is **no local check** for {names}: only staff run those tests.")
         )
     if any(not row.hidden for row in rows):
         work.append(Block("check", question))
@@ -84,7 +84,7 @@ def _section(course: Course, suite: Suite, question: str) -> list[Block]:
 
 
 def _points(suite: Suite) -> str:
-    lines = ["| Question | Row | Points | Local check |", "| --- | --- | --: | --- |"]
+    lines = ["| Question | Test | Points | Local check |", "| --- | --- | --: | --- |"]
     for question in suite.questions:
         for row in rows_of(suite, question):
             title, local = row.title.replace("|", r"\|"), "no" if row.hidden else "yes"

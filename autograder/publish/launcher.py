@@ -53,10 +53,8 @@ def _move_contents(source: Path, target: Path) -> None:
         shutil.move(entry, target / entry.name)
 
 
-def empty(folder: Path, keep: str = "") -> None:
+def empty(folder: Path) -> None:
     for entry in list(folder.iterdir()):
-        if entry.name == keep:
-            continue
         if entry.is_dir() and not entry.is_symlink():
             shutil.rmtree(entry)
         else:

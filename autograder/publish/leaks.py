@@ -18,7 +18,7 @@ TELLING_LENGTH = 24  # A shorter line of code could be anyone's.
 def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str]:
     public = Suite.loads(files[SUITE_FILE.as_posix()])
     if any(row.hidden for task in public.tasks for row in task.rows):
-        yield f"{SUITE_FILE} holds a hidden row"
+        yield f"{SUITE_FILE} holds a hidden test"
     texts = {name: _text(name, content) for name, content in files.items()}
     texts |= {f"{SUITE_FILE} ({name})": text for name, text in public.staff.items()}
     cases = [case for task in public.tasks for row in task.rows for case in row.cases]

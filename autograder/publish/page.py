@@ -54,6 +54,6 @@ def _run(block: Block, names: dict[str, Any]) -> str | None:
     except Exception as error:
         opening = block.text.partition("\n")[0]
         raise InputError(
-            f"In assignment/, the {block.kind} that starts `{opening}` raised {error!r}. Mend it."
+            f"In assignment/, the {block.kind} that starts `{opening}` raised {error!r}. Fix it."
         ) from None
     return base64.b64encode(png.getvalue()).decode()

@@ -2,13 +2,11 @@
 
 import io
 import zipfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.atomic_write import write_atomically
 from autograder.authoring.audit import Audit, audit
 from autograder.authoring.course import SEED_FILE, SHARED, Course
-from autograder.authoring.freeze import frozen
 from autograder.errors import InputError
 from autograder.judge.submission.parse import Broken, defined_by, is_stub, statements
 from autograder.judge.submission.program import Cell
@@ -22,26 +20,17 @@ from autograder.publish.student_zip import student_files
 EXECUTABLE = ("run_autograder", "setup.sh")
 
 
-@dataclass
-class Release:
-    suite: Suite
-    audit: Audit
-    out: Path
-
-
-def publish(course: Course, out: Path) -> Release:
+def publish(course: Course, suite: Suite, out: Path) -> Audit:
     """Writes nothing if the audit finds a problem."""
     if out.resolve().is_relative_to(course.root / "assignment"):
         raise InputError("All of assignment/ goes to students. Choose another folder for --out.")
     _refuse_work_in_the_stubs(course)
-    suite = frozen(course)
-    release = Release(suite, audit(course, suite), out)
-    if not release.audit.problems:
+    if not (result := audit(course, suite)).problems:
         outputs = build(course, suite)
         out.mkdir(parents=True, exist_ok=True)
         for name, content in outputs.items():
             write_atomically(out / name, content)
-    return release
+    return result
 
 
 def _refuse_work_in_the_stubs(course: Course) -> None:
@@ -50,7 +39,7 @@ def _refuse_work_in_the_stubs(course: Course) -> None:
         for node in statements(Cell(name, copy.read_text("utf-8-sig", "replace"))):
             if isinstance(node, Broken) or (defined_by(node) and not is_stub(node)):
                 raise InputError(
-                    f"{name}, line {node.lineno}: students wouldn't get this, since their stubs "
+                    f"{name}, line {node.lineno}: students wouldn't get this, because their stubs "
                     f"are made from {course.reference}. Move starter code to {SHARED}/."
                 )
 
@@ -79,8 +68,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def next_steps(release: Release) -> str:
-    out, suite = release.out, release.suite
+def next_steps(suite: Suite, out: Path) -> str:
     return f"""\
 Wrote student.zip, autograder.zip and handout.html in {out}.
 student.zip holds no solver, hidden case or seed.

@@ -15,7 +15,8 @@ def library_roots() -> list[Path]:
     folders = {Path(folder) for folder in LIBRARIES}
     if sys.platform == "linux":
         # Wherever the loaded libraries came from, the standard library's others come from too.
-        mapped = (line.split(maxsplit=5)[-1] for line in _lines("/proc/self/maps"))
+        maps = Path("/proc/self/maps").read_text().splitlines()
+        mapped = (line.split(maxsplit=5)[-1] for line in maps)
         folders |= {_place(path) for path in map(Path, mapped) if path.match("lib*.so*")}
     folders.add(Path(sys.base_prefix, "lib").resolve())
     return [
@@ -29,10 +30,6 @@ def _place(library: Path) -> Path:
     """Its folder, unless that is an ordinary one such as a home, put on LD_LIBRARY_PATH."""
     for_libraries = any(re.fullmatch(r"lib\d*|.*\.libs", part) for part in library.parts[-4:-1])
     return library.parent if for_libraries else library
-
-
-def _lines(path: str) -> list[str]:
-    return Path(path).read_text().splitlines()
 
 
 def off_limits(private: Iterable[str]) -> set[Path]:

@@ -21,5 +21,5 @@ def makes_progress(result: Any, R: np.ndarray, P: np.ndarray, gamma: float) -> s
         return "history should begin with action 0 everywhere"
     different = len(np.unique(history, axis=0))
     if len(history) - different > MOST_REPEATS:
-        return f"history goes round in circles: {len(history)} entries hold {different} policies"
+        return f"history repeats itself: {len(history)} entries hold {different} policies"
     return None

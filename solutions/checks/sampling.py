@@ -58,7 +58,7 @@ def plausible_rollouts(
         for s, a in np.ndindex(S, A):
             if _oddity(actions[(states == s) & (earlier == a)], policy[s], comparisons):
                 where = "the episode before" if back else "the step before"
-                return f"its draws depend on those of {where}. Seed one generator, once"
+                return f"its draws depend on those of {where}. Seed one generator only once"
     return None
 
 

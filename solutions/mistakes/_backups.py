@@ -2,28 +2,24 @@
 
 import numpy as np
 
-
-def right(R, P, gamma, V):
-    return R + gamma * (P @ V).T
+from autograder.authoring import mistake
+from solutions.planning import _q_values as right
 
 
 def missing_discount(R, P, gamma, V):
-    """The future isn't discounted. Check that gamma is used, and that it reaches every helper."""
+    """Future values aren't discounted. Check that gamma is used, and passed to every helper."""
     return right(R, P, 1, V)
 
 
 def fixed_discount(R, P, gamma, V):
-    """A fixed discount is used in place of gamma. Check that gamma reaches every helper, rather
-    than a default value."""
+    """A fixed discount is used in place of gamma. Pass gamma to every helper, so that none uses a
+    default value."""
     return right(R, P, 0.9, V)
 
 
-def fixed_discount__95(R, P, gamma, V):
-    return right(R, P, 0.95, V)
-
-
-def fixed_discount__99(R, P, gamma, V):
-    return right(R, P, 0.99, V)
+@mistake(discount=[0.95, 0.99])
+def fixed_discount__higher(R, P, gamma, V, *, discount):
+    return right(R, P, discount, V)
 
 
 def discounted_reward(R, P, gamma, V):
@@ -32,7 +28,7 @@ def discounted_reward(R, P, gamma, V):
 
 
 def discounted_twice(R, P, gamma, V):
-    """The future is discounted twice in one step."""
+    """Future values are discounted twice in one step."""
     return right(R, P, gamma**2, V)
 
 
@@ -42,28 +38,29 @@ def averaged_reward(R, P, gamma, V):
 
 
 def subtracted_future(R, P, gamma, V):
-    """The future's value is subtracted where it should be added. Check the signs."""
+    """The future value is subtracted where it should be added. Check the signs."""
     return right(R, P, -gamma, V)
 
 
 def no_future(R, P, gamma, V):
-    """Only the immediate reward counts: the next state's value never enters."""
+    """Only the immediate reward counts: the next state's value is never used."""
     return right(R, P, 0, V)
 
 
 def transposed_transitions(R, P, gamma, V):
-    """The transitions are read backwards. In P[a, s, t], s is where you are and t is where you
-    land, so the sum runs over t."""
+    """The transitions are read backwards. In P[a, s, t], s is the current state and t is the next
+    state, so the sum runs over t."""
     return right(R, P.transpose(0, 2, 1), gamma, V)
 
 
 def likeliest_successor(R, P, gamma, V):
-    """Only the likeliest next state counts. An expectation weighs all of them."""
+    """Only the most likely next state counts. Weight every next state by its probability."""
     return R + gamma * V[P.argmax(axis=2)].T
 
 
 def best_successor(R, P, gamma, V):
-    """A maximum is taken over next states. You choose the action, but chance chooses the state."""
+    """A maximum is taken over next states. Take it over actions only, and weight the next states by
+    their probabilities."""
     return R + gamma * (P * V).max(axis=2).T
 
 
@@ -94,7 +91,7 @@ def mean_of_successors__reachable(R, P, gamma, V):
 
 
 def last_successor_only(R, P, gamma, V):
-    """Only one next state counts: the sum over them is overwritten, or cut short, not added up."""
+    """Only one next state counts: the sum over them is overwritten at each step, or ends early."""
     return R + gamma * (P[:, :, -1] * V[-1]).T
 
 
@@ -112,7 +109,8 @@ def last_successor_only__first(R, P, gamma, V):
 
 
 def last_state_left_out(R, P, gamma, V):
-    """The last state is left out of the sum, or taken for terminal. It is like any other."""
+    """The last state is left out of the sum, or treated as terminal. Treat it like any other
+    state."""
     return right(R, P[:, :, :-1], gamma, V[:-1])
 
 
@@ -163,8 +161,8 @@ def self_loops_skipped(R, P, gamma, V):
 
 
 def absorbing_as_terminal(R, P, gamma, V):
-    """A state that loops to itself is taken for terminal. If it pays, it goes on paying; terminal
-    states need no special case."""
+    """A state that loops to itself is treated as terminal. Its reward counts at every step.
+    Terminal states need no special case."""
     return right(R, P, gamma, V) * ~_absorbing(P)[:, None]
 
 
@@ -173,37 +171,15 @@ def absorbing_as_terminal__paid_once(R, P, gamma, V):
 
 
 def unpaid_as_terminal(R, P, gamma, V):
-    """A state with no reward is taken for terminal. It may still lead somewhere that pays."""
+    """A state with no reward is treated as terminal. It may still lead to states with rewards."""
     return right(R, P, gamma, V) * R.any(axis=1, keepdims=True)
 
 
-def rare_moves_dropped(R, P, gamma, V):
+@mistake(smallest=[0.001, 0.01, 0.05])
+def rare_moves_dropped(R, P, gamma, V, *, smallest):
     """Small probabilities are dropped. A rare move to a valuable state still counts."""
-    return right(R, P * (P > 1e-3), gamma, V)
-
-
-def rare_moves_dropped__percent(R, P, gamma, V):
-    return right(R, P * (P > 1e-2), gamma, V)
-
-
-def rare_moves_dropped__twentieth(R, P, gamma, V):
-    return right(R, P * (P > 0.05), gamma, V)
+    return right(R, P * (P > smallest), gamma, V)
 
 
 def _absorbing(P):
     return (P.diagonal(axis1=1, axis2=2) == 1).all(axis=0)
-
-
-WRONG = {
-    name: backup
-    for name, backup in dict(globals()).items()
-    if callable(backup) and name != "right" and not name.startswith("_")
-}
-
-
-def each_as(build, names=WRONG, suffix=""):
-    """A mistake for each wrong backup, made by `build(backup)` and with that backup's hint."""
-    built = {name + suffix: build(WRONG[name]) for name in names}
-    for name, mistake in built.items():
-        mistake.__doc__ = WRONG[name.partition("__")[0]].__doc__
-    return built

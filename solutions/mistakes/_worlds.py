@@ -12,7 +12,7 @@ def _misread(world, change=list, gamma=None):
 
 
 def missing_discount(world):
-    """The future isn't discounted. world.discount() is not always 1."""
+    """Future values aren't discounted. world.discount() is not always 1."""
     return _misread(world, gamma=1)
 
 
@@ -27,7 +27,7 @@ def reward_not_weighted(world):
 
 
 def ending_reward_lost(world):
-    """A step that reaches an end is skipped. The end is worth 0, but that step still pays."""
+    """A step that reaches an end is skipped. The end is worth 0, but that step's reward counts."""
     return _misread(
         world, lambda steps: [s._replace(reward=0) if world.is_end(s.state) else s for s in steps]
     )
@@ -35,14 +35,3 @@ def ending_reward_lost(world):
 
 def _unweighted(step):
     return step.reward / step.probability if step.probability else 0
-
-
-MISREADINGS = [missing_discount, repeated_successor_lost, reward_not_weighted, ending_reward_lost]
-
-
-def each_as(build):
-    """A mistake for each misreading, made by `build(misread)` and with that misreading's hint."""
-    built = {misread.__name__: build(misread) for misread in MISREADINGS}
-    for misread in MISREADINGS:
-        built[misread.__name__].__doc__ = misread.__doc__
-    return built

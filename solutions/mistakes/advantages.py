@@ -7,14 +7,14 @@ from solutions.planning import q_values
 
 
 def measured_from_the_best(R, P, gamma, V):
-    """Actions are measured against the best action, so none ever gains. Measure them against the
-    policy."""
+    """Each action is compared with the best action, so no advantage is positive. Compare it with
+    the policy's value."""
     Q = q_values(R, P, gamma, V)
     return Q - Q.max(axis=1, keepdims=True)
 
 
 def measured_from_the_mean(R, P, gamma, V):
-    """Actions are measured against their average. Measure them against the policy."""
+    """Each action is compared with the average action. Compare it with the policy's value."""
     Q = q_values(R, P, gamma, V)
     return Q - Q.mean(axis=1, keepdims=True)
 

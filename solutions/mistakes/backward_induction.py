@@ -1,25 +1,24 @@
 """Wrong versions of backward_induction. Each docstring is the student's hint."""
 
+from functools import partial
+
 import numpy as np
 
+from autograder.authoring import mistake, mistakes_in
 from solutions.mistakes import _backups
 from solutions.planning import backward_induction as _right
 
-
-def _with_backup(backup):
-    def induct(R, P, gamma, horizon):
-        V, policies = [np.zeros(len(R))], []
-        for _ in range(horizon):
-            Q = backup(R, P, gamma, V[-1])
-            V.append(Q.max(axis=1))
-            policies.append(Q.argmax(axis=1))
-        return V, policies
-
-    return induct
-
-
 _USUAL = ["missing_discount", "discounted_reward", "transposed_transitions", "likeliest_successor"]
-globals().update(_backups.each_as(_with_backup, _USUAL))
+
+
+@mistake(backup=mistakes_in(_backups, *_USUAL))
+def in_each_step(R, P, gamma, horizon, *, backup):
+    V, policies = [np.zeros(len(R))], []
+    for _ in range(horizon):
+        Q = backup(R, P, gamma, V[-1])
+        V.append(Q.max(axis=1))
+        policies.append(Q.argmax(axis=1))
+    return V, policies
 
 
 def indexed_by_time(R, P, gamma, horizon):
@@ -61,7 +60,7 @@ def stops_when_settled(R, P, gamma, horizon):
 
 
 def never_negative(R, P, gamma, horizon):
-    floored = _with_backup(lambda *arguments: np.maximum(_backups.right(*arguments), 0))
+    floored = partial(in_each_step, backup=lambda *step: np.maximum(_backups.right(*step), 0))
     return floored(R, P, gamma, horizon)
 
 

@@ -6,18 +6,18 @@ from solutions.planning import certified_states as _right
 
 
 def one_sided_error(Q, error):
-    """It certifies gaps that are too small. The best entry may be too high while its rival is too
-    low."""
+    """It certifies gaps that are too small. The best entry may be too high while the second best is
+    too low."""
     return _right(Q, error / 2)
 
 
 def gap_to_the_worst(Q, error):
-    """The best action is compared with the worst. Its nearest rival is the one that matters."""
+    """The best action is compared with the worst. Compare it with the second best."""
     return (np.ptp(Q, axis=1) > 2 * error) | (Q.shape[1] == 1)
 
 
 def ties_skipped(Q, error):
-    """It passes over an action that ties for the best. In truth, either might be the better."""
+    """It skips an action that ties for the best. With the error, either one could be better."""
     return np.array([_right(np.unique(row)[None], error)[0] for row in Q])
 
 

@@ -32,14 +32,15 @@ def never_moves_on(T, start, steps):
 
 
 def squares_each_step(T, start, steps):
-    """The matrix is multiplied by itself at each step, which doubles the steps it stands for."""
+    """The matrix is multiplied by itself at each step, which doubles the number of steps each
+    time."""
     for _ in range(min(steps - 1, 30)):
         T = T @ T
     return start @ T if steps else start
 
 
 def likeliest_start(T, start, steps):
-    """Only the likeliest starting state counts. The start is a whole distribution."""
+    """Only the most likely starting state counts. The start is a whole distribution."""
     return _right(T, np.eye(len(T))[start.argmax()], steps)
 
 

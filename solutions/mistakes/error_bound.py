@@ -2,17 +2,19 @@
 
 
 def residual_is_error(residual, gamma):
-    """The bound is the residual itself, but later sweeps add more."""
+    """The bound is the residual itself, but later sweeps change the values too."""
     return residual
 
 
 def bound_for_earlier_values(residual, gamma):
-    """That bound is for the values before the sweep. Those after it are one contraction closer."""
+    """That bound is for the values before the sweep. After the sweep, the error is at most gamma
+    times that."""
     return residual / (1 - gamma)
 
 
 def inverted_bound(residual, gamma):
-    """This is the residual that an error allows. The question runs the other way."""
+    """This is the residual for a given error. You need the reverse: the error for a given
+    residual."""
     return residual * (1 - gamma) / gamma
 
 

@@ -1,11 +1,15 @@
 """Wrong versions of evaluate_world. Each docstring is the student's hint."""
 
+from autograder.authoring import mistake, mistakes_in
 from environments import state_order
 from solutions.mistakes import _worlds
 from solutions.planning import _action_values, solve_world
 from solutions.planning import evaluate_world as _right
 
-globals().update(_worlds.each_as(lambda misread: lambda world, pi: _right(misread(world), pi)))
+
+@mistake(misread=mistakes_in(_worlds))
+def in_world(world, policy, *, misread):
+    return _right(misread(world), policy)
 
 
 def policy_ignored(world, policy):
@@ -14,7 +18,7 @@ def policy_ignored(world, policy):
 
 
 def ends_left_out(world, policy):
-    """V has no entry for an end. Ends are states too, and are worth 0."""
+    """V has no entry for an end state. End states count too, and are worth 0."""
     return {state: value for state, value in _right(world, policy).items() if state in policy}
 
 

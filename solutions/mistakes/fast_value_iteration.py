@@ -23,8 +23,8 @@ def _within(tol):
 
 
 def endless_loop(R, P, gamma, tol):
-    """It is too slow, or never stops. If the small worlds pass, hand the sum over next states to
-    NumPy: Python takes hundreds of times as long over it."""
+    """It is too slow, or never stops. If the small worlds pass, use NumPy for the sum over next
+    states. A Python loop is hundreds of times slower."""
     states, actions = map(range, R.shape)
 
     def q(s, a, V):
@@ -51,12 +51,12 @@ def reshaped_not_transposed(R, P, gamma, tol):
 
 
 def signed_change(R, P, gamma, tol):
-    """The stopping test overlooks values that fall. Take each change's absolute value."""
+    """The stopping condition misses values that fall. Take each change's absolute value."""
     return _stopping(R, P, gamma, lambda change, _: change.max() <= tol)
 
 
 def euclidean_norm(R, P, gamma, tol):
-    """The stopping test uses the Euclidean norm. It should look only at the largest change."""
+    """The stopping condition uses the Euclidean norm. It should look only at the largest change."""
     return _stopping(R, P, gamma, lambda change, _: np.linalg.norm(change) <= tol)
 
 

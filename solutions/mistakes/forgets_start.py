@@ -17,18 +17,19 @@ def ignores_cycles(T):
 
 def tests_irreducibility(T):
     """It asks only whether every state can reach every other. Such a chain may still cycle, and a
-    chain with states that it leaves for good may still forget."""
+    chain with states that it never returns to may still forget."""
     return _reaches(T).all()
 
 
 def needs_every_state(T):
-    """It says no for a chain with states that it leaves for good. Such a chain may still forget."""
+    """It says no for a chain with states that it never returns to. Such a chain may still
+    forget."""
     return _right(T) and _reaches(T).all()
 
 
 def needs_a_self_loop(T):
-    """It says no when no state can stay put. Cycles of different lengths, such as 2 and 3, also
-    let a chain settle."""
+    """It says no when no state can move to itself. Cycles of different lengths, such as 2 and 3,
+    also let a chain settle."""
     return _right(T) and T.diagonal().any()
 
 

@@ -39,7 +39,7 @@ def one_state_only(R, P, gamma, policy):
 
 
 def best_starts_at_zero(R, P, gamma, policy):
-    """It goes wrong where every Q-value is negative. Look for a best so far that starts at 0."""
+    """It goes wrong where every Q-value is negative. Look for a maximum that starts at 0."""
     return np.maximum(_q(R, P, gamma, policy), 0).argmax(axis=1)
 
 

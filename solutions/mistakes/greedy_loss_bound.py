@@ -2,7 +2,7 @@
 
 
 def one_sided_error(error, gamma):
-    """This is half the bound. One action may be overrated while the best one is underrated."""
+    """This is half the bound. One action may look too good while the best one looks too bad."""
     return gamma * error / (1 - gamma)
 
 

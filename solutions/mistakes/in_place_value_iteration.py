@@ -31,13 +31,13 @@ def backward_order(R, P, gamma, tol, max_sweeps):
 
 
 def compared_with_itself(R, P, gamma, tol, max_sweeps):
-    """The first residual is 0, so it stops at once. Remember the old values before you overwrite
-    them: another name for the same array is not a copy."""
+    """The first residual is 0, so it stops at once. Copy the old values before you overwrite them.
+    `old = V` doesn't make a copy."""
     return _iterate(R, P, gamma, tol, max_sweeps, measure=lambda change: 0.0)
 
 
 def signed_change(R, P, gamma, tol, max_sweeps):
-    """The residual overlooks values that fall. Take each change's absolute value."""
+    """The residual misses values that fall. Take each change's absolute value."""
     return _iterate(R, P, gamma, tol, max_sweeps, measure=lambda change: max(0, *change))
 
 
@@ -47,7 +47,7 @@ def last_change_only(R, P, gamma, tol, max_sweeps):
 
 
 def max_sweeps_ignored(R, P, gamma, tol, max_sweeps):
-    """It sweeps on after max_sweeps."""
+    """It doesn't stop at max_sweeps."""
     return _iterate(R, P, gamma, tol, None)
 
 

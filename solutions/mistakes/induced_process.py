@@ -10,7 +10,7 @@ def _as_probabilities(policy, R):
 
 
 def transposed_result(R, P, policy):
-    """P_pi is transposed. Its rows are where you are, and each should sum to 1."""
+    """P_pi is transposed. Row s is for the current state s, and should sum to 1."""
     R_pi, P_pi = _right(R, P, policy)
     return R_pi, P_pi.T
 
@@ -22,7 +22,7 @@ def weighted_by_next_state(R, P, policy):
 
 
 def likeliest_action(R, P, policy):
-    """Only each state's likeliest action counts. Weigh every action by its probability."""
+    """Only each state's most likely action counts. Weight every action by its probability."""
     return _right(R, P, _as_probabilities(policy, R).argmax(axis=1))
 
 

@@ -30,17 +30,17 @@ def in_place_sweep(R_pi, P_pi, gamma, tol):
 
 
 def transposed_transitions(R_pi, P_pi, gamma, tol):
-    """The transitions are read backwards. In P_pi[s, t], s is where you are."""
+    """The transitions are read backwards. In P_pi[s, t], s is the current state."""
     return _right(R_pi, P_pi.T, gamma, tol)
 
 
 def signed_change(R_pi, P_pi, gamma, tol):
-    """The stopping test overlooks values that fall. Take each change's absolute value."""
+    """The stopping condition misses values that fall. Take each change's absolute value."""
     return _stopping(R_pi, P_pi, gamma, lambda change, _: change.max() <= tol)
 
 
 def wrong_norm(R_pi, P_pi, gamma, tol):
-    """The stopping test combines the states' changes. It should look only at the largest."""
+    """The stopping condition combines the states' changes. It should look only at the largest."""
     return _stopping(R_pi, P_pi, gamma, lambda change, _: np.abs(change).sum() <= tol)
 
 

@@ -9,7 +9,7 @@ def policy_not_greedy():
 
 
 def already_converged():
-    """After so many sweeps, V_k is all but the optimal values, and so is its policy's value."""
+    """After so many sweeps, V_k is almost the optimal values, and so is its policy's value."""
     return *rover(), 0.9, 500, [0] * 7
 
 

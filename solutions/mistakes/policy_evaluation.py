@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.authoring import mistake, mistakes_in
 from solutions.mistakes import _backups
 from solutions.planning import policy_evaluation as _right
 
@@ -24,27 +25,22 @@ def _iterate(R, P, gamma, policy, done, dtype=float):
             return V
 
 
-def _with_backup(backup):
-    def evaluate(R, P, gamma, policy):
-        pi = _as_probabilities(policy, R)
-
-        def sweep(V):
-            return (pi * backup(R, P, gamma, V)).sum(axis=1)
-
-        # Newton's method: it lands on a linear backup's fixed point at once.
-        V = np.zeros(len(R))
-        for _ in range(3):
-            slope = np.array([sweep(V + step) - sweep(V) for step in np.eye(len(R))]).T
-            V = V + np.linalg.solve(np.eye(len(R)) - slope, sweep(V) - V)
-        return V
-
-    return evaluate
-
-
 _NOT_LINEAR = ("best_successor", "missing_discount", "unweighted_successors__summed")
-globals().update(
-    _backups.each_as(_with_backup, [n for n in _backups.WRONG if not n.startswith(_NOT_LINEAR)])
-)
+
+
+@mistake(backup=[each for each in mistakes_in(_backups) if not each.name.startswith(_NOT_LINEAR)])
+def in_equations(R, P, gamma, policy, *, backup):
+    pi = _as_probabilities(policy, R)
+
+    def sweep(V):
+        return (pi * backup(R, P, gamma, V)).sum(axis=1)
+
+    # Newton's method: it lands on a linear backup's fixed point at once.
+    V = np.zeros(len(R))
+    for _ in range(3):
+        slope = np.array([sweep(V + step) - sweep(V) for step in np.eye(len(R))]).T
+        V = V + np.linalg.solve(np.eye(len(R)) - slope, sweep(V) - V)
+    return V
 
 
 def transposed_transitions__process(R, P, gamma, policy):
@@ -79,7 +75,8 @@ def ones_for_identity(R, P, gamma, policy):
 
 
 def likeliest_action(R, P, gamma, policy):
-    """Probabilities are replaced by the likeliest action. Every action counts, by its share."""
+    """Probabilities are replaced by the most likely action. Weight every action by its
+    probability."""
     return _right(R, P, gamma, policy.argmax(axis=1) if policy.ndim == 2 else policy)
 
 
@@ -128,7 +125,7 @@ def next_state_policy__always(R, P, gamma, policy):
 
 
 def last_action_only(R, P, gamma, policy):
-    """Only the last action's share counts: the sum over actions is overwritten, not added up."""
+    """Only the last action counts: the sum over actions is overwritten, not added up."""
     last = np.eye(R.shape[1])[-1]
     return _right(R, P, gamma, policy * last if policy.ndim == 2 else policy)
 
@@ -169,7 +166,7 @@ def stops_too_soon__allclose(R, P, gamma, policy):
 
 
 def signed_change(R, P, gamma, policy):
-    """The stopping test uses the change with its sign, so values that fall look converged."""
+    """The stopping condition uses the change with its sign, so values that fall look converged."""
     return _iterate(R, P, gamma, policy, lambda V, old, k: (V - old).max() < 1e-10)
 
 
@@ -183,8 +180,8 @@ def smallest_change__last_state(R, P, gamma, policy):
 
 
 def aliased_values(R, P, gamma, policy):
-    """The loop ends after one or two sweeps, as if nothing had changed. `old = V` gives the same
-    array a second name, not a copy."""
+    """The loop ends after one or two sweeps, as if nothing had changed. `old = V` doesn't copy the
+    array: use `V.copy()`."""
     R_pi, P_pi = _process(R, P, policy)
     V = np.zeros(len(R))
     for s in range(len(R)):

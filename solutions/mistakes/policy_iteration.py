@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.authoring import mistake, mistakes_in
 from solutions.mistakes import _backups
 from solutions.mistakes._backups import right as _q
 from solutions.planning import policy_evaluation as _evaluate
@@ -31,14 +32,6 @@ def _iterate(
         policy = new
 
 
-def _improving_with(backup):
-    return lambda *arguments: _iterate(*arguments, backup=backup)
-
-
-def _evaluating_with(discount):
-    return lambda R, P, gamma, policy: _evaluate(R, P, discount, policy)
-
-
 _IN_IMPROVEMENT = [
     "no_future",
     "transposed_transitions",
@@ -46,53 +39,36 @@ _IN_IMPROVEMENT = [
     "unweighted_successors",
     "last_successor_only",
 ]
-globals().update(_backups.each_as(_improving_with, _IN_IMPROVEMENT))
 
 
-def _improving_at(discount):
-    return _improving_with(lambda R, P, gamma, V: _q(R, P, discount, V))
+@mistake(backup=mistakes_in(_backups, *_IN_IMPROVEMENT))
+def in_improvement(*arguments, backup):
+    return _iterate(*arguments, backup=backup)
 
 
-def improvement_omits_discount(*arguments):
-    """In the improvement, the future isn't weighed by gamma against the reward. Check that gamma
-    reaches it, rather than no discount or a default one, and that it multiplies only the future."""
-    return _improving_at(1)(*arguments)
-
-
-def improvement_omits_discount__90(*arguments):
-    return _improving_at(0.9)(*arguments)
-
-
-def improvement_omits_discount__95(*arguments):
-    return _improving_at(0.95)(*arguments)
+@mistake(discount=[1, 0.9, 0.95])
+def improvement_omits_discount(*arguments, discount):
+    """The improvement step uses no discount, or the wrong one. Pass gamma to that step, and
+    multiply only the future value by it."""
+    return _iterate(*arguments, backup=lambda R, P, gamma, V: _q(R, P, discount, V))
 
 
 def improvement_misweighs_reward(*arguments):
-    """In the improvement, the reward weighs too much beside the future. Add it once, and add up the
-    weighted next values without averaging them."""
+    """In the improvement step, the reward counts too much. Add it once, and add up the weighted
+    next values without averaging them."""
     return _iterate(*arguments, backup=_backups.reward_per_successor)
 
 
-def fixed_discount(*arguments):
-    """A fixed discount is used in place of gamma. Check that gamma reaches every helper, rather
-    than a default value."""
-    return _iterate(*arguments, evaluate=_evaluating_with(0.9))
+@mistake(discount=[0.9, 0.95, 0.99])
+def fixed_discount(*arguments, discount):
+    """A fixed discount is used in place of gamma. Pass gamma to every helper, so that none uses a
+    default value."""
+    return _iterate(*arguments, evaluate=lambda R, P, _, policy: _evaluate(R, P, discount, policy))
 
 
-def fixed_discount__in_evaluation_95(*arguments):
-    return _iterate(*arguments, evaluate=_evaluating_with(0.95))
-
-
-def fixed_discount__in_evaluation_99(*arguments):
-    return _iterate(*arguments, evaluate=_evaluating_with(0.99))
-
-
-def fixed_discount__throughout(R, P, gamma, policy=None):
-    return _right(R, P, 0.9, policy)
-
-
-def fixed_discount__throughout_99(R, P, gamma, policy=None):
-    return _right(R, P, 0.99, policy)
+@mistake(discount=[0.9, 0.99])
+def fixed_discount__throughout(R, P, gamma, policy=None, *, discount):
+    return _right(R, P, discount, policy)
 
 
 def transposed_transitions__throughout(R, P, gamma, policy=None):
@@ -117,21 +93,18 @@ def _floored(arguments, floor, fallback):
 
 
 def maximum_has_floor(*arguments):
-    """The best value so far starts at a number that real values can fall below, and then no action
-    beats it. Start from an actual action's value, or from minus infinity."""
+    """The search for the best action starts too high, for example at 0, so sometimes no action is
+    chosen. Start from the first action's value, or from minus infinity."""
     return _floored(arguments, 0, lambda old: 0)
 
 
-def maximum_has_floor__minus_one(*arguments):
-    return _floored(arguments, -1, lambda old: old)
-
-
-def maximum_has_floor__far_below(*arguments):
-    return _floored(arguments, -9999, lambda old: old)
+@mistake(floor=[-1, -9999])
+def maximum_has_floor__keeps_action(*arguments, floor):
+    return _floored(arguments, floor, lambda old: old)
 
 
 def small_gains_ignored(*arguments):
-    """An action has to win by a wide margin before it is taken. A margin for rounding should be
+    """A better action is taken only when it is much better. A margin for rounding errors should be
     far smaller."""
 
     def improve(Q, old):
@@ -142,7 +115,7 @@ def small_gains_ignored(*arguments):
 
 
 def one_state_at_a_time(*arguments):
-    """Each round changes only one state's action. Every state is improved in each round."""
+    """Each round changes only one state's action. Improve every state in each round."""
 
     def improve(Q, old):
         differs = Q.argmax(axis=1) != old
@@ -152,7 +125,7 @@ def one_state_at_a_time(*arguments):
 
 
 def first_better_action(*arguments):
-    """A state takes the first or last action that is better, which need not be the best."""
+    """A state takes the first or last action that is better, which may not be the best."""
 
     def improve(Q, old):
         better = Q > Q[np.arange(len(Q)), old][:, None] + 1e-9
@@ -162,8 +135,8 @@ def first_better_action(*arguments):
 
 
 def history_skips_steps(*arguments):
-    """The answer is right, but the history leaves out the policies on the way to it. It has to list
-    each one that policy iteration evaluates, so value iteration can't stand in."""
+    """The answer is right, but the history leaves out the policies on the way to it. List every
+    policy that policy iteration evaluates. You can't use value iteration instead."""
     V, final, _ = _right(*arguments)
     return V, final, [final]
 
@@ -188,12 +161,12 @@ def value_iteration_in_disguise(R, P, gamma, policy=None):
 
 def stops_after_one_round(*arguments):
     """It stops after the first evaluation, as if nothing had changed. If the old and the new policy
-    are one array, they are always equal; and check which way round the test is."""
+    are one array, they are always equal. Also check that the stopping condition isn't reversed."""
     return _iterate(*arguments, done=lambda new, old, history: True)
 
 
 def stops_when_any_agrees(*arguments):
-    """It stops as soon as some state keeps its action. All of them have to."""
+    """It stops as soon as one state keeps its action. Stop only when every state does."""
     return _iterate(*arguments, done=lambda new, old, history: (new == old).any())
 
 
@@ -202,8 +175,8 @@ def stops_when_any_agrees__last_state(*arguments):
 
 
 def compares_summaries(*arguments):
-    """The stopping test compares a summary of each policy, such as `.all()` or a sum. Compare them
-    state by state."""
+    """The stopping condition compares a summary of each policy, such as `.all()` or a sum. Compare
+    them state by state."""
     return _iterate(*arguments, done=lambda new, old, history: new.all() == old.all())
 
 

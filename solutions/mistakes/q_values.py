@@ -1,11 +1,7 @@
 """Wrong versions of q_values. Each docstring is the student's hint."""
 
+from autograder.authoring import mistake, mistakes_in
 from solutions.mistakes import _backups
-
-
-def _with_backup(backup):
-    return lambda R, P, gamma, V: backup(R, P, gamma, V) + 0 * R
-
 
 _USUAL = [
     "missing_discount",
@@ -20,7 +16,11 @@ _USUAL = [
     "reward_per_successor",
     "next_state_reward",
 ]
-globals().update(_backups.each_as(_with_backup, _USUAL))
+
+
+@mistake(backup=mistakes_in(_backups, *_USUAL))
+def in_look_ahead(R, P, gamma, V, *, backup):
+    return backup(R, P, gamma, V) + 0 * R
 
 
 def swapped_axes(R, P, gamma, V):

@@ -21,8 +21,8 @@ def _iterate(R, P, gamma, done):
 
 
 def endless_loop(R, P, gamma):
-    """It never stops, or is far too slow. Where actions tie, the evaluation's error can favour
-    each in turn, so a policy that stays the same is more than you can wait for."""
+    """It never stops, or is far too slow. Where actions tie, the evaluation's error can favour each
+    in turn, so the policy may never stop changing. Stop when no state can gain."""
     return _iterate(R, P, gamma, lambda unchanged, gains, rounds: unchanged)
 
 
@@ -36,7 +36,7 @@ def capped_rounds(R, P, gamma):
 
 
 def margin_too_wide(R, P, gamma):
-    """A small but real gain is taken for a tie. The margin should be far below 0.001."""
+    """A small but real gain is treated as a tie. The margin should be far below 0.001."""
     return _iterate(R, P, gamma, lambda unchanged, gains, rounds: gains.max() < 0.005)
 
 

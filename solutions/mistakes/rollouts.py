@@ -19,7 +19,7 @@ def start_ignored(R, P, policy, start, steps, episodes, seed):
 
 
 def records_the_next_state(R, P, policy, start, steps, episodes, seed):
-    """Each step records the state that it lands in. It should record the one that it acts in."""
+    """Each step records the next state. It should record the state where the action is taken."""
     states, actions, rewards = _right(R, P, policy, start, steps + 1, episodes, seed)
     return states[:, 1:], actions[:, :-1], rewards[:, :-1]
 

@@ -7,7 +7,7 @@ from solutions.planning import sampled_value as _right
 
 
 def missing_discount(R, P, gamma, policy, start, steps, episodes, seed):
-    """The rewards aren't discounted. Check that gamma reaches every helper."""
+    """The rewards aren't discounted. Pass gamma to every helper."""
     return _right(R, P, 1, policy, start, steps, episodes, seed)
 
 
@@ -48,6 +48,6 @@ def chance_mishandled(R, P, gamma, policy, start, steps, episodes, seed):
 
 
 def mean_reward_paid(R, P, gamma, policy, start, steps, episodes, seed):
-    """Each step pays the policy's average reward. It should pay that of the action drawn."""
+    """Each step uses the policy's average reward. Use the reward of the action that was drawn."""
     means = np.broadcast_to((policy * R).sum(axis=1, keepdims=True), R.shape)
     return _right(means, P, gamma, policy, start, steps, episodes, seed)

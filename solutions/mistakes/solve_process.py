@@ -7,19 +7,19 @@ from solutions.planning import solve_process as _right
 
 
 def transposed_transitions(R_pi, P_pi, gamma):
-    """The transitions are read backwards. In P_pi[s, t], s is where you are."""
+    """The transitions are read backwards. In P_pi[s, t], s is the current state."""
     return _right(R_pi, P_pi.T, gamma)
 
 
 def subtracted_future(R_pi, P_pi, gamma):
-    """The future's value is subtracted where it should be added. Check the signs as you move V to
-    one side."""
+    """The future value is subtracted where it should be added. Check the signs as you move V to one
+    side."""
     return _right(R_pi, P_pi, -gamma)
 
 
 def ones_for_identity(R_pi, P_pi, gamma):
-    """A matrix of ones stands where the identity should. In NumPy, 1 - M subtracts every entry
-    from 1."""
+    """A matrix of ones is used instead of the identity matrix. In NumPy, 1 - M subtracts every
+    entry from 1."""
     return np.linalg.solve(1 - gamma * P_pi, R_pi)
 
 

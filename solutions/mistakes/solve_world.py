@@ -1,16 +1,20 @@
 """Wrong versions of solve_world. Each docstring is the student's hint."""
 
+from autograder.authoring import mistake, mistakes_in
 from environments import state_order
 from solutions.mistakes import _worlds
 from solutions.planning import _action_values, _settled_values
 from solutions.planning import solve_world as _right
 
-globals().update(_worlds.each_as(lambda misread: lambda world: _right(misread(world))))
+
+@mistake(misread=mistakes_in(_worlds))
+def in_world(world, *, misread):
+    return _right(misread(world))
 
 
 def best_starts_at_zero(world):
-    """Values that should be negative never go below 0. Look for a best so far that starts at 0, or
-    an action that isn't on offer and counts as 0."""
+    """Values that should be negative never go below 0. Look for a maximum that starts at 0, or an
+    action that isn't available but counts as 0."""
     return _settled_values(world, lambda state, Q: max(0, *Q.values())), _right(world)[1]
 
 
@@ -20,7 +24,7 @@ def worst_action(world):
 
 
 def ends_left_out(world):
-    """V has no entry for an end. Ends are states too, and are worth 0."""
+    """V has no entry for an end state. End states count too, and are worth 0."""
     V, policy = _right(world)
     return {state: V[state] for state in policy}, policy
 
@@ -38,7 +42,7 @@ def imprecise_optimum(world):
 
 
 def zero_taken_for_nothing(world):
-    """An action that is called 0 is passed over. `not 0` is true, so test with `is None`."""
+    """An action that is called 0 is skipped. `not 0` is true, so test with `is None`."""
     V, policy = _right(world)
     for state in policy:
         Q, best = _action_values(world, state, V), None

@@ -16,7 +16,8 @@ def right_eigenvector(T):
 
 
 def unit_length(T):
-    """The squares of the entries sum to 1, as an eigenvector's do. The entries should."""
+    """The squares of the entries sum to 1, as in an eigenvector. Scale it so that the entries
+    themselves sum to 1."""
     return _right(T) / np.linalg.norm(_right(T))
 
 
@@ -39,8 +40,8 @@ def fixed_number_of_steps(T):
 
 
 def endless_loop(T):
-    """A loop never meets its stopping test, or is far too slow to get there. If the chain cycles,
-    stepping forward never settles, and a time average settles only very slowly."""
+    """A loop never meets its stopping condition, or is far too slow to get there. If the chain
+    cycles, stepping forward never settles, and a time average settles only very slowly."""
     now = np.eye(len(T))[0]
     while np.abs(now @ T - now).max() > 1e-12:
         now = now @ T

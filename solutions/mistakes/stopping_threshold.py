@@ -21,18 +21,20 @@ def _with_check(legal, epsilon, gamma):
 
 
 def residual_is_error(epsilon, gamma):
-    """The threshold is epsilon itself, but a residual is not an error: later sweeps add more."""
+    """The threshold is epsilon itself, but the error can be larger than the residual: later sweeps
+    change the values too."""
     return _with_formula(lambda e, g: e, epsilon, gamma)
 
 
 def inverted_bound(epsilon, gamma):
-    """This is the error that a residual of epsilon allows. The question runs the other way."""
+    """This is the error for a residual of epsilon. You need the reverse: the residual for an error
+    of epsilon."""
     return _with_formula(lambda e, g: e * g / (1 - g), epsilon, gamma)
 
 
 def bound_for_earlier_values(epsilon, gamma):
-    """That bound is for the values before the sweep. The values after it are one contraction
-    closer, so a larger residual is still safe."""
+    """That bound is for the values before the sweep. After the sweep, the error is at most gamma
+    times that, so a larger residual is still safe."""
     return _with_formula(lambda e, g: e * (1 - g), epsilon, gamma)
 
 
@@ -43,7 +45,7 @@ def bound_for_policy_loss(epsilon, gamma):
 
 
 def misplaced_brackets(epsilon, gamma):
-    """The operators bind in another order than you meant. Check the brackets."""
+    """The operations are done in the wrong order. Check the brackets."""
     return _with_formula(lambda e, g: e * (1 - g / g), epsilon, gamma)
 
 
@@ -102,12 +104,12 @@ def epsilon_unchecked(epsilon, gamma):
 
 
 def gamma_unchecked(epsilon, gamma):
-    """Gamma isn't checked, or its test can never be true."""
+    """Gamma isn't checked, or the condition that checks it is never true."""
     return _with_check(epsilon > 0, epsilon, gamma)
 
 
 def accepts_gamma_one(epsilon, gamma):
-    """A discount of exactly 1 is accepted. Without a contraction, nothing is guaranteed."""
+    """A discount of exactly 1 is accepted. No bound holds there, so raise ValueError."""
     return _with_check(epsilon > 0 and 0 <= gamma <= 1, epsilon, gamma)
 
 

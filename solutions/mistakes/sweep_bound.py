@@ -20,12 +20,14 @@ def not_rounded(r_max, gamma, epsilon):
 
 
 def one_reward_as_first_error(r_max, gamma, epsilon):
-    """The error of the zeros is taken to be r_max. A value adds up a reward from every step."""
+    """The starting error is set to r_max. It can be larger, because a value adds up a reward from
+    every step."""
     return _right(r_max * (1 - gamma), gamma, epsilon)
 
 
 def doubled_first_error(r_max, gamma, epsilon):
-    """The error of the zeros is taken to be the whole range of values. Zero is in its middle."""
+    """The starting error is set to the whole range of values. Sweeps start from 0, in the middle,
+    so it is half that."""
     return _right(2 * r_max, gamma, epsilon)
 
 
@@ -35,14 +37,14 @@ def reward_size_ignored(r_max, gamma, epsilon):
 
 
 def negative_bound(r_max, gamma, epsilon):
-    """The bound goes below 0 when the zeros are close enough already."""
+    """The bound goes below 0 when the starting zeros are close enough already."""
     if not gamma * r_max:
         return _right(r_max, gamma, epsilon)
     return math.ceil(_logarithm(r_max, gamma, epsilon))
 
 
 def at_least_one_sweep(r_max, gamma, epsilon):
-    """It asks for a sweep even when the zeros are close enough already."""
+    """It asks for a sweep even when the starting zeros are close enough already."""
     return max(_right(r_max, gamma, epsilon), 1)
 
 

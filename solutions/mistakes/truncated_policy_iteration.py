@@ -45,7 +45,7 @@ def in_place_sweep(R, P, gamma, policy, sweeps, rounds):
 
 def stops_when_stable(R, P, gamma, policy, sweeps, rounds):
     """It stops when the policy doesn't change. After a short evaluation the values are still
-    moving, so make every round."""
+    moving, so run all the rounds."""
     before = policy
     for done in range(1, rounds + 1):
         V, after = _right(R, P, gamma, policy, sweeps, done)

@@ -7,7 +7,8 @@ def starts_stationary():
 
 
 def settles_slowly():
-    """The chain swings for a long time, but any chance of staying put damps the swing."""
+    """The chain swings for a long time, but it settles in the end if it has any chance of staying
+    in a state."""
     return [[0.01, 0.99], [0.99, 0.01]], [1, 0]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.authoring import mistake, mistakes_in
 from solutions.mistakes import _backups
 from solutions.mistakes._backups import right as _q
 from solutions.planning import stopping_threshold as _threshold
@@ -33,11 +34,9 @@ def _iterate(
             return V, backup(R, P, gamma, V).argmax(axis=1), residuals
 
 
-def _with_backup(backup):
-    return lambda *arguments: _iterate(*arguments, backup=backup)
-
-
-globals().update(_backups.each_as(_with_backup))
+@mistake(backup=mistakes_in(_backups))
+def in_sweep(*arguments, backup):
+    return _iterate(*arguments, backup=backup)
 
 
 def swapped_axes(*arguments):
@@ -99,38 +98,11 @@ def aliased_values__second_sweep(R, P, gamma, tol=1e-9, max_sweeps=None):
     return _in_place(list)(R, P, gamma, V), policy, [*residuals, 0.0]
 
 
-def _floored(arguments, floor):
+@mistake(floor=[0, -1, -100, -999, -1000, -9999, -10000])
+def maximum_has_floor(*arguments, floor):
+    """The search for the best value starts too high, for example at 0, so lower values are lost.
+    Start from the first action's value, or from minus infinity."""
     return _iterate(*arguments, sweep=lambda *step: np.maximum(_q(*step).max(axis=1), floor))
-
-
-def maximum_has_floor(*arguments):
-    """The best value so far starts at a number that real values can fall below, so they never do.
-    Start the maximum from an actual action's value, or from minus infinity."""
-    return _floored(arguments, 0)
-
-
-def maximum_has_floor__minus_one(*arguments):
-    return _floored(arguments, -1)
-
-
-def maximum_has_floor__minus_hundred(*arguments):
-    return _floored(arguments, -100)
-
-
-def maximum_has_floor__minus_999(*arguments):
-    return _floored(arguments, -999)
-
-
-def maximum_has_floor__minus_thousand(*arguments):
-    return _floored(arguments, -1000)
-
-
-def maximum_has_floor__minus_9999(*arguments):
-    return _floored(arguments, -9999)
-
-
-def maximum_has_floor__minus_ten_thousand(*arguments):
-    return _floored(arguments, -10000)
 
 
 def maximum_has_floor__old_value(*arguments):
@@ -148,7 +120,7 @@ def mean_over_actions(*arguments):
 
 
 def action_left_out(*arguments):
-    """The maximum doesn't range over all the actions. Check the loop's bounds and indentation."""
+    """The maximum leaves out some actions. Check the loop's bounds and indentation."""
     return _iterate(*arguments, sweep=lambda *step: _q(*step)[:, -1])
 
 
@@ -158,7 +130,8 @@ def action_left_out__last(R, P, *rest):
 
 
 def separate_maxima(*arguments):
-    """The best reward and the best future are chosen apart. One action has to earn both."""
+    """The best reward and the best future are chosen separately. Add them for each action, then
+    take the maximum."""
     return _iterate(*arguments, sweep=lambda R, P, g, V: R.max(axis=1) + g * (P @ V).max(axis=0))
 
 
@@ -271,7 +244,7 @@ def earlier_values_returned__on_convergence(R, P, gamma, tol=1e-9, max_sweeps=No
 
 
 def extra_backup(R, P, gamma, *rest):
-    """V is one sweep ahead: it is backed up once more when the policy is read off."""
+    """V is one sweep ahead: it is updated once more when the policy is computed."""
     V, policy, residuals = _right(R, P, gamma, *rest)
     return _q(R, P, gamma, V).max(axis=1), policy, residuals
 
@@ -298,13 +271,10 @@ def max_sweeps_ignored__waits_for_both(R, P, gamma, tol=1e-9, max_sweeps=None):
     )
 
 
-def tol_ignored(R, P, gamma, tol=1e-9, max_sweeps=None):
-    """The tol that was given isn't what ends the loop. It applies with max_sweeps too."""
-    return _right(R, P, gamma, 1e-9, max_sweeps)
-
-
-def tol_ignored__micro(R, P, gamma, tol=1e-9, max_sweeps=None):
-    return _right(R, P, gamma, 1e-6, max_sweeps)
+@mistake(fixed=[1e-9, 1e-6])
+def tol_ignored(R, P, gamma, tol=1e-9, max_sweeps=None, *, fixed):
+    """The loop doesn't stop at the given tol. Use tol even when max_sweeps is given."""
+    return _right(R, P, gamma, fixed, max_sweeps)
 
 
 def tol_ignored__with_max_sweeps(R, P, gamma, tol=1e-9, max_sweeps=None):
@@ -315,21 +285,14 @@ def tol_ignored__when_zero(R, P, gamma, tol=1e-9, max_sweeps=None):
     return _right(R, P, gamma, tol or 1e-9, max_sweeps)
 
 
-def changed_default(R, P, gamma, tol=1e-6, max_sweeps=None):
-    """The default value of tol has been changed. Keep the stub's."""
-    return _right(R, P, gamma, tol, max_sweeps)
-
-
-def changed_default__tighter(R, P, gamma, tol=1e-10, max_sweeps=None):
-    return _right(R, P, gamma, tol, max_sweeps)
-
-
-def changed_default__looser(R, P, gamma, tol=1e-8, max_sweeps=None):
-    return _right(R, P, gamma, tol, max_sweeps)
+@mistake(default=[1e-6, 1e-8, 1e-10])
+def changed_default(R, P, gamma, tol=None, max_sweeps=None, *, default):
+    """The default value of tol has been changed. Keep the default from the starter code."""
+    return _right(R, P, gamma, default if tol is None else tol, max_sweeps)
 
 
 def rescaled_tol(R, P, gamma, tol=1e-9, max_sweeps=None):
-    """Tol is rescaled by the discount. It is already a threshold for the residual itself."""
+    """The code scales tol by the discount. Compare the residual with tol as it is given."""
     scale = (1 - gamma) / gamma if 0 < gamma < 1 else 1
     return _right(R, P, gamma, tol * scale, max_sweeps)
 
@@ -343,7 +306,7 @@ def rescaled_tol__by_threshold(R, P, gamma, tol=1e-9, max_sweeps=None):
 
 
 def relative_tolerance(*arguments):
-    """The stopping test allows a change relative to the values' size, as np.allclose does by
+    """The stopping condition allows a change relative to the values' size, as np.allclose does by
     default. Compare the residual with tol alone."""
     return _iterate(*arguments, done=lambda V, old, r, tol: np.allclose(V, old, atol=tol))
 
@@ -368,17 +331,14 @@ def stops_too_late(*arguments):
 
 
 def count_compared_by_identity(R, P, gamma, tol=1e-9, max_sweeps=None):
-    """It runs past a large max_sweeps, though it obeys a small one. Compare numbers with `==`:
-    `is` works only by luck, up to 256."""
+    """It runs past a large max_sweeps, though it obeys a small one. Compare numbers with `==`: `is`
+    only works for numbers up to 256."""
     return _right(R, P, gamma, tol, max_sweeps if max_sweeps and max_sweeps <= 256 else None)
 
 
-def iteration_cap(R, P, gamma, tol=1e-9, max_sweeps=None):
-    return _right(R, P, gamma, tol, max_sweeps or 1000)
-
-
-def iteration_cap__higher(R, P, gamma, tol=1e-9, max_sweeps=None):
-    return _right(R, P, gamma, tol, max_sweeps or 5000)
+@mistake(cap=[1000, 5000])
+def iteration_cap(R, P, gamma, tol=1e-9, max_sweeps=None, *, cap):
+    return _right(R, P, gamma, tol, max_sweeps or cap)
 
 
 def _with_policy(arguments, choose):
@@ -391,14 +351,11 @@ def policy_omits_reward(*arguments):
     return _with_policy(arguments, lambda R, P, gamma, V: (P @ V).argmax(axis=0))
 
 
-def policy_omits_discount(*arguments):
-    """The sweeps are right, but the step that picks the policy doesn't weigh the future by gamma
-    against the reward. Check that gamma reaches it."""
-    return _with_policy(arguments, lambda R, P, gamma, V: _q(R, P, 1, V).argmax(axis=1))
-
-
-def policy_omits_discount__90(*arguments):
-    return _with_policy(arguments, lambda R, P, gamma, V: _q(R, P, 0.9, V).argmax(axis=1))
+@mistake(discount=[1, 0.9])
+def policy_omits_discount(*arguments, discount):
+    """The sweeps are right, but the step that picks the policy doesn't multiply the future value by
+    gamma. Pass gamma to that step."""
+    return _with_policy(arguments, lambda R, P, gamma, V: _q(R, P, discount, V).argmax(axis=1))
 
 
 def policy_omits_future(*arguments):

@@ -1,6 +1,7 @@
 """What the questions beyond the default four share."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -17,19 +18,18 @@ DETOUR = deterministic([[2, 0], [1, 8]], [[0, 1], [1, 1]])
 
 
 def add_side_effect_rows(question: Question, case: Callable[[Rng], Case]) -> None:
-    """A public and a hidden row, so that a changed argument costs these and no others."""
+    """A public and a hidden test, so that a changed argument costs these and no others."""
 
-    def add(name: str, title: str, hidden: bool) -> None:
-        def draw(rng: Rng) -> Cases:
-            yield case(rng)
-            yield case(rng)
+    def draw(rng: Rng) -> Cases:
+        yield case(rng)
+        yield case(rng)
 
-        draw.__name__, draw.__doc__ = name, title
-        question.row(hidden=hidden, side_effects=True, weight=0.25)(draw)
-
-    name = question.function
-    add(f"{name}_side_effects", f"{name} changes no argument, and remembers nothing.", False)
-    add(f"hidden_{name}_side_effects", f"{name} has no side effects on other inputs.", True)
+    function = question.function
+    name, row = f"{function}_side_effects", partial(question.row, side_effects=True, weight=0.25)
+    row(name=name, title=f"{function} changes no argument, and remembers nothing")(draw)
+    row(
+        name=f"hidden_{name}", title=f"{function} has no side effects on other inputs", hidden=True
+    )(draw)
 
 
 def require_clear_stop(V: np.ndarray, residuals: Sequence[float], tol: float) -> None:

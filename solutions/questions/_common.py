@@ -42,7 +42,7 @@ def corridor(n: int) -> MDP:
 
 
 def discount(rng: Rng) -> float:
-    """Low, so that iteration is quick, and a slack stopping test costs only its own rows."""
+    """Low, so that iteration is quick, and a loose stopping condition costs only its own tests."""
     return rng.randrange(30, 61) / 100
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, wraps
 
 import numpy as np
 
@@ -36,36 +36,36 @@ class Run:
 
 
 def one_residual_out(run: Run) -> Aspects:
-    """The values are right, but `residuals` has one entry too many or too few. It takes exactly
-    one for each sweep, the last included."""
+    """The values are right, but `residuals` has one entry too many or too few. It needs exactly one
+    for each sweep, including the last."""
     count = AnyOf([Length(run.sweeps - 1), Length(run.sweeps + 1)])
     return {"V": near(run.V), "residuals": count}
 
 
 def iteration_cap(run: Run) -> Aspects | None:
     """It stops at a fixed number of sweeps, while the residual is still above tol. With no
-    max_sweeps, nothing but tol may end the loop."""
+    max_sweeps, only tol may end the loop."""
     caps = [Length(cap - 1, cap + 1) for cap in USUAL_CAPS if cap + 1 < run.sweeps]
     return {"residuals.count": AnyOf([*caps]), **stops_too_soon(run)} if caps else None
 
 
 def stops_too_soon(run: Run) -> Aspects:
     """It stops while the residual is still above tol, and before max_sweeps. Check what the
-    stopping test compares, and with what."""
+    stopping condition compares, and with what."""
     above = At(-1, Between(run.tol, math.inf))
     return {"residuals": above, "residuals.short": Length(1, run.sweeps - 1)}
 
 
 def stops_too_late(run: Run) -> Aspects:
     """The sweeps are right, but they go on after the one that should be the last. Check both
-    tests: tol, and max_sweeps."""
+    limits: tol and max_sweeps."""
     last = At(run.sweeps - 1, near(run.residuals[-1]))
     return {"residuals": last, "residuals.count": Length(run.sweeps + 1, 10**9)}
 
 
 def policy_not_greedy(run: Run) -> Aspects:
-    """The values and residuals are right, and the policy is not. It takes the same look-ahead as a
-    sweep, keeping the best action's index in place of its value."""
+    """The values and residuals are right, and the policy is not. Compute Q as in a sweep, then take
+    the best action's index instead of its value."""
     return {"V": near(run.V), "residuals": run.like_residuals}
 
 
@@ -86,22 +86,22 @@ def wrong_residuals(run: Run) -> Aspects:
 
 
 def too_high_below_zero(run: Run) -> Aspects | None:
-    """It fails only where values are negative, and they come out too high. Look for a floor under
-    the maximum, or a change that is measured with its sign."""
+    """It fails only where values are negative, and they come out too high. Look for a maximum that
+    starts at 0, or a change that is measured without abs()."""
     return {"V": Between(run.V - TOLERANCE, math.inf)} if (run.V < 0).any() else None
 
 
 def undiscounted_worlds(run: Run) -> Aspects | None:
-    """It fails only when gamma is 1, which is legal here for worlds that end. Don't refuse it, or
+    """It fails only when gamma is 1, which is allowed here for worlds that end. Don't refuse it, or
     divide by 1 - gamma."""
     return any_failure(run.gamma == 1)
 
 
 def _for_arguments(signs: Callable[[Run], Aspects | None]) -> Callable[..., Aspects | None]:
+    @wraps(signs)
     def symptom(R: np.ndarray, P: np.ndarray, *rest: float | None) -> Aspects | None:
         return signs(_run(R.tobytes(), P.tobytes(), R.shape, *rest))
 
-    symptom.__name__, symptom.__doc__ = signs.__name__, signs.__doc__
     return symptom
 
 

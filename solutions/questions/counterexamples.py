@@ -1,20 +1,15 @@
 """Any valid counterexample passes, so each is judged by a checking function of the same name.
 
-Those in `beliefs` have to plan, so they stay with staff and their rows have no local check.
+Those in `beliefs` have to plan, so they stay with staff and their tests have no local check.
 """
 
-from autograder.authoring import Case, Cases, Question, Rng, Satisfies
+from autograder.authoring import Case, Question, Satisfies
 
 
 def refutation(function: str, module: str, returns: list[str], title: str) -> Question:
     check = Satisfies(f"solutions.checks.{module}:{function}")
     question = Question(function, lambda: check, returns=returns)
-
-    def draw(rng: Rng) -> Cases:
-        yield Case()
-
-    draw.__name__, draw.__doc__ = function, title
-    question.row()(draw)
+    question.row(name=function, title=title)(lambda rng: [Case()])
     return question
 
 

@@ -57,7 +57,7 @@ def expect_values(world: World, policy: Policy) -> Each:
     return values_near(evaluate_world(world, policy))
 
 
-# No helpers are declared here, because a world can't be sent to a lent function.
+# No helpers are declared here, because a world can't be sent to a substituted function.
 evaluation = Question("evaluate_world", expect_values, returns="V")
 
 
@@ -185,8 +185,8 @@ add_side_effect_rows(solution, lambda rng: Case(world=other_world(rng, 3)))
 
 @solution.symptom
 def wrong_policy(world: World) -> Aspects:
-    """The values are right, and the policy is not. Each state that isn't an end needs the action
-    whose outcomes, added up, earn that value."""
+    """The values are right, and the policy is not. Each state that isn't an end needs an action
+    whose Q-value equals its value."""
     right = expect_solution(world)
     return {"V": right["V"], "policy": Not(right["policy"])}
 

@@ -47,7 +47,7 @@ def same_optimum(rng: Rng) -> Cases:
 
 @in_place.row()
 def in_place_residuals(rng: Rng) -> Cases:
-    """Each in-place sweep adds a residual, and the first within tol is the last."""
+    """Each in-place sweep adds a residual, and it stops at the first one within tol."""
     yield Case(loops([[8, 1], [2, 3]]), gamma=0.5, tol=1.5, max_sweeps=10)
     yield Case(loops([[8, 1], [2, 3]]), gamma=0.5, tol=50.0, max_sweeps=10)
     yield Case(loops([[1, 0], [-8, -9]]), gamma=0.5, tol=0.3, max_sweeps=10)

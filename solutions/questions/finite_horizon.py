@@ -91,6 +91,7 @@ add_edge_symptoms(question)
 
 @question.symptom
 def wrong_policies(R: Array, P: Array, gamma: float, horizon: int) -> Aspects:
-    """The values are right, and the policies are not. Row k - 1 should earn V[k]."""
+    """The values are right, and the policies are not. Row k - 1 should hold the actions that give
+    V[k]."""
     right = expect(R, P, gamma, horizon)
     return {"V": right["V"], "policies": Not(right["policies"])}

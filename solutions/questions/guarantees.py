@@ -62,7 +62,7 @@ def hidden_sweep_bounds(rng: Rng) -> Cases:
 
 @sweeps.symptom
 def logarithm_of_zero(r_max: float, gamma: float, epsilon: float) -> Aspects | None:
-    """It fails only when gamma or r_max is 0. Both are legal, and 0 has no logarithm: work out
+    """It fails only when gamma or r_max is 0. Both are allowed, and 0 has no logarithm: work out
     those cases by hand."""
     return any_failure(gamma * r_max == 0)
 
@@ -167,5 +167,5 @@ add_side_effect_rows(certificates, with_gaps)
 
 @certificates.symptom
 def single_action(Q: Array, error: float) -> Aspects | None:
-    """It fails only when there is one action. With no rival, that action is optimal."""
+    """It fails only when there is one action. That action is then always optimal."""
     return any_failure(Q.shape[1] == 1)

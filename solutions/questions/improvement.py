@@ -128,7 +128,7 @@ def one_improvement(rng: Rng) -> Cases:
 
 @greedy.row(weight=0.5)
 def ties_and_losses(rng: Rng) -> Cases:
-    """The improvement copes with negative values, small gains and ties."""
+    """The improvement handles negative values, small gains and ties."""
     yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5, policy=np.array([0, 1]))
     yield Case(loops([[1, 1.002, 0.5]]), gamma=0.5, policy=np.array([0]))
     yield Case(centre_grid(), gamma=0.5, policy=np.zeros(9, dtype=int))
@@ -160,7 +160,7 @@ add_side_effect_rows(greedy, far_from_optimal)
 @greedy.symptom
 def evaluation_cut_short(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
     """It is wrong only at a high discount, where values take thousands of sweeps to settle. Look
-    for a cap on the sweeps, or a slack stopping test."""
+    for a cap on the sweeps, or a loose stopping condition."""
     return wrong_result(gamma > 0.99)
 
 

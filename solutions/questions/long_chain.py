@@ -20,7 +20,7 @@ def expect(R: Array, P: Array, gamma: float, tol: float) -> Aspects:
     return {"V": near(V), "sweeps": Equal(len(residuals))}
 
 
-# Nothing is lent: the staff's speed would stand in for the student's.
+# No helper is substituted: the staff's speed would count as the student's.
 question = Question("fast_value_iteration", expect, returns=["V", "sweeps"])
 
 

@@ -122,7 +122,7 @@ def stationary_when_cycling(rng: Rng) -> Cases:
 
 @stationary.row(weight=0.5)
 def stationary_edge_cases(rng: Rng) -> Cases:
-    """The stationary distribution with one state, passing states, and rare moves."""
+    """The stationary distribution with one state, states never revisited, and rare moves."""
     yield Case(T=np.array([[1.0]]))
     yield Case(T=TRAP)
     yield Case(T=TRAP[::-1, ::-1].copy())
@@ -160,7 +160,7 @@ def expect_forgets(T: Array) -> Equal:
     return Equal(forgets)
 
 
-# Every row has chains of both kinds, so that a constant answer earns nothing.
+# Every test has chains of both kinds, so that a constant answer earns nothing.
 forgets = Question(
     "forgets_start",
     expect_forgets,

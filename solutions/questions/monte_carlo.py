@@ -133,7 +133,7 @@ def all_by_chance(rng: Rng) -> tuple[MDP, Array]:
 
 @sampling.row()
 def sure_rollouts(rng: Rng) -> Cases:
-    """Rollouts where nothing is left to chance."""
+    """Rollouts with no randomness."""
     yield run(PATH, ALONG_THE_PATH, 0, 2, 2)
     yield run(PATH, ALONG_THE_PATH, 0, 4, 1)
     yield run(PATH, ALONG_THE_PATH, 1, 1, 3)
@@ -150,14 +150,14 @@ def chance_rollouts(rng: Rng) -> Cases:
 
 @sampling.row(hidden=True)
 def hidden_sure_rollouts(rng: Rng) -> Cases:
-    """Rollouts without chance, on other worlds."""
+    """Rollouts with no randomness, on other worlds."""
     yield sure_run(rng)
     yield sure_run(rng)
 
 
 @sampling.row(hidden=True)
 def hidden_chance_rollouts(rng: Rng) -> Cases:
-    """Rollouts with chance, on another world."""
+    """Random rollouts, on another world."""
     yield run(*all_by_chance(rng), 1, 10, 600)
 
 
@@ -197,7 +197,7 @@ value = Question(
 
 @value.row()
 def sure_values(rng: Rng) -> Cases:
-    """The sampled value is exact where nothing is left to chance."""
+    """The sampled value is exact when there is no randomness."""
     yield run(PATH, ALONG_THE_PATH, 0, 2, 3, gamma=0.5)
     yield run(chain(), np.ones((5, 1)), 3, 3, 2, gamma=0.9)
     yield run(chain(), np.ones((5, 1)), 4, 3, 1, gamma=1.0)
@@ -216,14 +216,14 @@ def chance_values(rng: Rng) -> Cases:
 
 @value.row(hidden=True)
 def hidden_sure_values(rng: Rng) -> Cases:
-    """The sampled value without chance, on other worlds."""
+    """The sampled value with no randomness, on other worlds."""
     yield sure_run(rng, gamma=discount(rng))
     yield sure_run(rng, gamma=discount(rng))
 
 
 @value.row(hidden=True)
 def hidden_chance_values(rng: Rng) -> Cases:
-    """The sampled value with chance, on other worlds."""
+    """The sampled value with randomness, on other worlds."""
     prize, sure = 2 * rng.randrange(5, 50), np.ones((3, 1))
     yield run(coin(lopsided(rng)[0], prize), sure, 0, 2, 1, gamma=0.5)
     yield run(loops([[prize, 0]]), np.array([lopsided(rng)]), 0, 1, 1000, gamma=0.5)
@@ -238,20 +238,21 @@ def add_chance_symptoms(question: Question, policy_at: int) -> None:
 
     @question.symptom
     def actions_misdrawn(*arguments: Array) -> Aspects | None:
-        """It fails just when the policy leaves the action to chance. Draw each action with the
-        probabilities in its state's row of the policy."""
+        """It fails only when the policy's action is random. Draw each action with the probabilities
+        in its state's row of the policy."""
         return any_failure(is_large(arguments) and by_chance(arguments[policy_at]))
 
     @question.symptom
     def moves_misdrawn(*arguments: Array) -> Aspects | None:
-        """It fails just when the next state is left to chance. Draw it with the probabilities
-        in P[a, s]."""
+        """It fails only when the next state is random. Draw it with the probabilities in P[a,
+        s]."""
         return any_failure(is_large(arguments) and by_chance(arguments[1]))
 
     @question.symptom
     def chance_mishandled(*arguments: Array) -> Aspects | None:
         """It fails on every large sample. Check that draws use their probabilities, that every
-        episode counts, and that episodes differ: a generator seeded afresh repeats itself."""
+        episode counts, and that episodes differ: a generator that is seeded again repeats the same
+        numbers."""
         return any_failure(is_large(arguments))
 
 

@@ -87,7 +87,7 @@ def high_discount(rng: Rng) -> Cases:
 
 @question.row(side_effects=True)
 def no_side_effects(rng: Rng) -> Cases:
-    """It leaves its arguments alone, and remembers nothing between calls."""
+    """It doesn't change its arguments, and remembers nothing between calls."""
     # Each differs from an earlier call in one argument, which a careless cache would miss.
     R, P = TWO_STATES
     yield Case(TWO_STATES, gamma=0.25, policy=np.array([1, 0]))
@@ -131,8 +131,9 @@ def hidden_side_effects(rng: Rng) -> Cases:
 
 @question.symptom
 def stops_too_soon(R: Array, P: Array, gamma: float, policy: Array) -> Between | None:
-    """The values fall short of the right ones. If you iterate, a cap on the sweeps ends the loop
-    too soon, or its test is too slack for this discount. If not, something rounds them."""
+    """The values haven't reached the right ones. If you iterate, a cap on the sweeps ends the loop
+    too soon, or its stopping condition is too loose for this discount. If not, something rounds
+    them."""
     V = policy_evaluation(R, P, gamma, policy)
     if gamma >= 0.9:  # Iteration from zero only rises here, and has far to go.
         return Between(V * (1 - gamma**10), V + TOLERANCE)
@@ -192,8 +193,8 @@ def square_policy(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | 
 
 @question.symptom
 def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
-    """It fails only where values are negative. Look for a floor at 0, or a change that is measured
-    with its sign."""
+    """It fails only where values are negative. Look for values that are cut off at 0, or a change
+    that is measured without abs()."""
     return any_failure((policy_evaluation(R, P, gamma, policy) < -TOLERANCE).any())
 
 

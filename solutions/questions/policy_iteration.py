@@ -154,7 +154,7 @@ def long_run(rng: Rng) -> Cases:
 
 @question.row(side_effects=True)
 def no_side_effects(rng: Rng) -> Cases:
-    """It leaves its arguments alone, and remembers nothing between calls."""
+    """It doesn't change its arguments, and remembers nothing between calls."""
     # Each differs from an earlier call in one argument, which a careless cache would miss.
     R, P = DETOUR
     yield Case(MDP(R + 1, P), gamma=0.5)
@@ -198,7 +198,7 @@ add_edge_symptoms(question)
 @question.symptom
 def stops_too_soon(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
     """The history is right as far as it goes, but it ends while a state can still improve. Check
-    the stopping test, and any cap on the rounds."""
+    the stopping condition, and any cap on the rounds."""
     steps, _ = legal_steps(R, P, gamma, policy)
     # A long history is recognised at the usual caps only, which keeps the suite small.
     ends = [k for k in range(1, len(steps)) if k <= 6 or k in (10, 11, 15, 16, 20, 21, 25, 26)]
@@ -250,12 +250,12 @@ def given_policy(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspe
 
 @question.symptom
 def unusable_start(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
-    """An index fails only when it makes its own starting policy. That should be S integers, and
-    np.zeros makes floats unless it is given a dtype."""
+    """Indexing fails only when no starting policy is given. The policy must hold S integers, but
+    np.zeros makes floats unless you pass dtype=int."""
     return {"result": Raises("IndexError")} if policy is None else None
 
 
 @question.symptom
 def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
-    """It fails only where values are negative. Look for a best value so far that starts at 0."""
+    """It fails only where values are negative. Look for a maximum that starts at 0."""
     return any_failure((policy_iteration(R, P, gamma, policy)[0] < -TOLERANCE).any())

@@ -75,13 +75,13 @@ add_side_effect_rows(induced, lambda rng: with_probabilities(rng, world(rng, "de
 
 @induced.symptom
 def indices_unhandled(R: Array, P: Array, policy: Array) -> Aspects | None:
-    """It fails just when the policy is action indices, shape (S,)."""
+    """It fails only when the policy is action indices, shape (S,)."""
     return any_failure(policy.ndim == 1)
 
 
 @induced.symptom
 def probabilities_unhandled(R: Array, P: Array, policy: Array) -> Aspects | None:
-    """It fails just when the policy is probabilities, shape (S, A)."""
+    """It fails only when the policy is probabilities, shape (S, A)."""
     return any_failure(policy.ndim == 2)
 
 

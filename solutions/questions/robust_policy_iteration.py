@@ -100,7 +100,7 @@ def real_gains(rng: Rng) -> Cases:
 
 @question.row(weight=3)
 def blurred_ties(rng: Rng) -> Cases:
-    """It ends, with an optimal policy, where rounding blurs ties."""
+    """It ends, with an optimal policy, when rounding errors hide ties."""
     yield from wait_or_leave(1)
     yield from islice(symmetric_grids(rng), GRIDS)
 
@@ -114,15 +114,15 @@ def hidden_without_ties(rng: Rng) -> Cases:
 
 @question.row(hidden=True, weight=3.5)
 def hidden_blurred_ties(rng: Rng) -> Cases:
-    """Blurred ties, on other worlds."""
+    """Ties with rounding errors, on other worlds."""
     yield from wait_or_leave(rng.randrange(2, 50))
     yield from islice(symmetric_grids(rng), GRIDS)
 
 
 @question.symptom
 def outlasts_the_cycle(R: Array, P: Array, gamma: float) -> Aspects | None:
-    """Where actions tie, the answer is right but the history is not. A cap on the rounds only
-    hides a cycle: stop because nothing is left to gain."""
+    """Where actions tie, the answer is right but the history is not. A cap on the rounds only hides
+    a cycle: stop when no state can gain."""
     right = expect(R, P, gamma)
     return {"V": right["V"], "policy": right["policy"]} if "circling" in right else None
 

@@ -14,7 +14,7 @@ def expect(epsilon: float, gamma: float) -> Aspects:
         return {"refusal": Raises("ValueError")}
     return {
         "value": Close(stopping_threshold(epsilon, gamma), atol=0, rtol=1e-9),
-        # Lets a row about refusals ask that legal arguments pass, whatever the formula.
+        # Lets a test about refusals ask that legal arguments pass, whatever the formula.
         "accepted": Between(-math.inf, math.inf),
     }
 
@@ -33,7 +33,7 @@ def formula(rng: Rng) -> Cases:
 
 @question.row()
 def zero_discount(rng: Rng) -> Cases:
-    """With a discount of 0, any residual will do."""
+    """With a discount of 0, any residual is small enough."""
     yield Case(epsilon=0.1, gamma=0.0)
     yield Case(epsilon=2, gamma=0)
 
@@ -79,19 +79,20 @@ def hidden_bad_arguments(rng: Rng) -> Cases:
 
 @question.symptom
 def zero_discount_mishandled(epsilon: float, gamma: float) -> Aspects | None:
-    """It fails only when gamma is 0. That is a legal discount, and one sweep is then exact."""
+    """It fails only when gamma is 0. That is a valid discount, and one sweep is then exact."""
     return any_failure(epsilon > 0 and gamma == 0)
 
 
 @question.symptom
 def no_value_error(epsilon: float, gamma: float) -> Aspects | None:
-    """Illegal arguments must raise ValueError: not another exception, a message or a result."""
+    """Invalid arguments must raise ValueError: not another exception, a message or a result."""
     return any_failure(not is_legal(epsilon, gamma))
 
 
 @question.symptom
 def imprecise(epsilon: float, gamma: float) -> Close | None:
-    """The threshold is nearly right. Don't round it, clip it or pad the division."""
+    """The threshold is nearly right. Don't round it, clip it or add a small number to the
+    divisor."""
     if not is_legal(epsilon, gamma) or not gamma:
         return None
     exact = stopping_threshold(epsilon, gamma)

@@ -44,7 +44,7 @@ question = Question("value_iteration", expect, returns=["V", "policy", "residual
 
 
 def separate_states(rng: Rng, states: int) -> MDP:
-    """No state reads another's value, so the order of updates can't cost these rows."""
+    """No state reads another's value, so the order of updates can't cost these tests."""
     return loops([[rng.randrange(10, 1000) / 100 for _ in range(2)] for _ in range(states)])
 
 
@@ -85,7 +85,7 @@ def optimal_values(rng: Rng) -> Cases:
 
 @question.row(judges=["policy"])
 def greedy_policy(rng: Rng) -> Cases:
-    """The policy is greedy. Where actions tie, any best one will do."""
+    """The policy is greedy. Where actions tie, any best one is accepted."""
     yield Case(PATIENCE, gamma=0.5)
     yield Case(PATIENCE, gamma=0.9)
     yield Case(loops([[1, 1.002, 0.5], [1.002, 1, 0.5]]), gamma=0.5, max_sweeps=2)
@@ -140,7 +140,7 @@ def long_run(rng: Rng) -> Cases:
 
 @question.row(side_effects=True)
 def no_side_effects(rng: Rng) -> Cases:
-    """It leaves its arguments alone, and remembers nothing between calls."""
+    """It doesn't change its arguments, and remembers nothing between calls."""
     # Each differs from an earlier call in one argument, which a careless cache would miss.
     R, P = SWAP
     yield Case(SWAP, gamma=0.5, max_sweeps=3)

@@ -17,7 +17,7 @@ from solutions.questions.markov_chains import FLIP
 @pytest.mark.parametrize(
     ("history", "complaint"),
     [
-        ([[0], [1], [0], [1], [0]], "round in circles"),
+        ([[0], [1], [0], [1], [0]], "repeats itself"),
         ([[1]], "begin with action 0"),
         *((each, "list of policies") for each in ([], [0], [[0], [2]], [[0], [0, 1]], None, "x")),
     ],

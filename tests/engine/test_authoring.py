@@ -14,10 +14,18 @@ from autograder.judge.suite.model import Suite
 from autograder.publish.handout import handout
 from autograder.publish.release import build
 from autograder.publish.student_zip import starting_files
+from autograder.sandbox.confinement import unconfined
 from tests.support import edited
 
 QUESTION = "solutions/questions/stopping_threshold.py"
 LATE = "late:\n  due: 2031-03-04 23:59\n  zone: America/New_York\n  percent_per_day: 10\n"
+SCALED = """
+from autograder.authoring import mistake
+@mistake(factor=[1, 3, 7])
+def scaled(epsilon, gamma, *, factor):
+    "It is too large."
+    return factor * _right(epsilon, gamma)
+"""
 
 
 def change(folder, name, before, after):
@@ -42,14 +50,15 @@ def set_only(folder, *questions):
         ("rover_values: 2", "rover_values: -1", "greater than or equal to 0"),
         ("rover_values: 2", "rover_values: .nan", "rover_values is '.nan'"),
         ("rover_values: 2", "rover_values:", "rover_values is empty"),
-        ("rover_values: 2", "rover_value: 2", "is not a row. Did you mean rover_values?"),
+        ("rover_values: 2", "rover_value: 2", "is not a test. Did you mean rover_values?"),
         ("    action_indices: 3", "    rover_values: 3", "rover_values is given twice"),
         ("  policy_evaluation:", "  policy_evalution:", "Did you mean policy_evaluation?"),
         ("    rover_values", "\trover_values", "Indent with spaces"),
-        ("title: Planning", 'title: "Planning', "put quotes round"),
+        ("title: Planning", 'title: "Planning', "put quotes around"),
         ("  policy_iteration:", "policy_iteration:", "If it is a question, indent it."),
         ("title: Planning", "title: Homework #3", "title ends at the #"),
         ("rover_values: 2", "rover_values: [2]", "rover_values is a list"),
+        ("    action_indices: 3", "    action_indices:3", "Put a space after each key's colon"),
         ("module: planning", "module: planning.py", "without .py"),
         ("module: planning", "module: plans", "solutions/plans.py, which doesn't exist"),
     ],
@@ -62,6 +71,13 @@ def test_a_fault_in_the_yaml_is_given_its_line(course_copy, before, after, compl
     assert complaint in str(error.value)
 
 
+@pytest.mark.parametrize("setting", ["title: ", "rover_values: ", "seconds: ", "memory_mb: "])
+def test_a_missing_space_after_a_colon_is_named(course_copy, setting):
+    change(course_copy, "homework.yaml", setting, setting.strip())
+    with pytest.raises(InputError, match="Put a space after each key's colon"):
+        find_course(course_copy)
+
+
 def test_a_row_without_points_is_not_dropped_in_silence(course_copy):
     change(course_copy, "homework.yaml", "    rover_values: 2\n", "")
     with pytest.raises(InputError, match="has no points for rover_values"):
@@ -71,7 +87,6 @@ def test_a_row_without_points_is_not_dropped_in_silence(course_copy):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_yaml_as_people_save_it(course, tmp_path, encoding):
     text = (course.root / "homework.yaml").read_text().replace("title: Planning", "Title:\xa0Début")
-    text = edited(text, "rover_values: 2", "rover_values:2")
     (tmp_path / "homework.yaml").write_bytes(
         f"\n---\n{text}".replace("\n", "\r\n").encode(encoding)
     )
@@ -122,7 +137,7 @@ def test_code_added_to_the_copy_of_the_stubs_is_not_dropped_in_silence(course_co
 def test_one_question_is_audited_alone_and_a_new_seed_is_announced(course_copy, run):
     (course_copy / SEED_FILE).unlink()
     output = run("-m", "autograder", "audit", "--question", "finite_horizon", cwd=course_copy)
-    assert "Drawing new hidden cases" in output
+    assert "Making new hidden cases" in output
     assert "backward_induction" in output
     assert "value_iteration" not in output
 
@@ -201,9 +216,9 @@ def test_the_audit_finds_each_kind_of_weak_rubric_and_gates_publishing(course_co
     course = find_course(course_copy)
     problems = "\n".join(audit(course, frozen(course)).problems)
     assert "vectorised.py is right, but fails zero_discount" in problems
-    assert "shortcut_before_checks passes every public row" in problems
-    assert "hidden row again has only public cases" in problems
-    assert "No mistake fails stopping_threshold's row idle" in problems
+    assert "shortcut_before_checks passes every public test" in problems
+    assert "hidden test again has only public cases" in problems
+    assert "No mistake fails stopping_threshold's test idle" in problems
     output = run("-m", "autograder", "publish", "--out", "dist", cwd=course_copy, status=1)
     assert "Nothing was published" in output
     assert not (course_copy / "dist").exists()
@@ -217,9 +232,33 @@ def test_the_audit_finds_a_helper_that_is_called_but_not_declared(course_copy):
     change(course_copy, question, 'helpers=["policy_evaluation"]', "")
     course = find_course(course_copy)
     assert audit(course, frozen(course)).problems[0] == (
-        "A fault in policy_evaluation also costs the rows of policy_iteration. "
+        "A fault in policy_evaluation also costs the tests of policy_iteration. "
         "Add policy_evaluation to its helpers."
     )
+
+
+def test_a_mistake_with_parameters_is_audited_once_for_each_value(course_copy):
+    set_only(course_copy, "stopping_threshold")
+    with (course_copy / "solutions/mistakes/stopping_threshold.py").open("a") as file:
+        file.write(SCALED)
+    course = find_course(course_copy)
+    assert audit(course, frozen(course)).problems == [
+        "stopping_threshold's mistake scaled__factor=1 passes every public test. "
+        "Add a case that catches it."
+    ]
+
+
+def test_the_audit_of_mistakes_needs_no_sandbox(course_copy, monkeypatch):
+    set_only(course_copy, "stopping_threshold")
+    shutil.rmtree(course_copy / "solutions/alternatives")
+    (course_copy / "solutions/mistakes/stopping_threshold.py").write_text(
+        "from solutions.planning import stopping_threshold as _right" + SCALED
+    )
+    monkeypatch.setattr("autograder.authoring.audit.confined", unconfined)
+    course = find_course(course_copy)
+    trials = audit(course, frozen(course)).trials
+    causes = [{test.mistake for test in each.lost} for each in trials if each.kind == "mistake"]
+    assert causes == [set(), {"scaled"}, {"scaled"}]
 
 
 def test_the_seed_is_drawn_when_first_needed_and_then_kept(course_copy):
