@@ -18,7 +18,7 @@ from pathlib import Path
 
 from autograder.authoring.course import find_course
 from autograder.authoring.freeze import frozen
-from autograder.authoring.public import public_part
+from autograder.authoring.public_suite import public_part
 from autograder.sandbox.pool import cores
 from benchmarks import classes, scaling
 from benchmarks.stock_otter import write_stock_autograder

@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 from autograder.atomic_write import write_atomically
-from autograder.authoring.arguments import Arguments, fresh_copies
+from autograder.authoring.case_arguments import Arguments, fresh_copies
 from autograder.authoring.config import suggestion
 from autograder.authoring.course import SHARED, Course
 from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
 from autograder.authoring.points import points_by_row
-from autograder.authoring.public import checks_of
+from autograder.authoring.public_suite import checks_of
 from autograder.authoring.question import Case, Fragile, Question, RowSpec
 from autograder.errors import InputError
 from autograder.judge.execution.outcome import Failure, Kind, Outcome

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.authoring.public import public_part
+from autograder.authoring.public_suite import public_part
 from autograder.judge.student_check import Checked
 from autograder.judge.submission.read import files_in_use, read_program
 from autograder.judge.submission.unpack import read_path

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autograder.authoring.course import Course
-from autograder.authoring.public import rows_of
+from autograder.authoring.public_suite import rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.errors import InputError
 from autograder.judge.suite.model import Suite, total

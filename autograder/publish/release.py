@@ -11,10 +11,10 @@ from autograder.errors import InputError
 from autograder.judge.submission.parse import Broken, defined_by, is_stub, statements
 from autograder.judge.submission.program import Cell
 from autograder.judge.suite.model import Suite
+from autograder.publish.autograder_zip import autograder_files
 from autograder.publish.handout import handout
-from autograder.publish.leaks import leaks
-from autograder.publish.otter_zip import autograder_files
-from autograder.publish.page import handout_page
+from autograder.publish.handout_html import handout_page
+from autograder.publish.leak_check import leaks
 from autograder.publish.student_zip import student_files
 
 EXECUTABLE = ("run_autograder", "setup.sh")

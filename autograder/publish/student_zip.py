@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from autograder.authoring.course import ENGINE, Course
-from autograder.authoring.public import public_part, rows_of
+from autograder.authoring.public_suite import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.judge.scoring.messages import only_public
 from autograder.judge.student_check import SUITE_FILE
@@ -11,7 +11,7 @@ from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block, markdown
 from autograder.publish.notebook import notebook
 
-PYTEST_FILE = '''"""The public rows for pytest, with the verdicts of `python check.py`."""
+PYTEST_FILE = '''"""The public tests for pytest, with the verdicts of `python check.py`."""
 
 from pathlib import Path
 

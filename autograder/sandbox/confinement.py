@@ -1,4 +1,4 @@
-"""Choosing this machine's walls, and proving that they hold before anything is graded."""
+"""Choosing this machine's sandbox, and checking that it works before anything is graded."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from autograder.judge.execution.session import Session, load_of
 from autograder.judge.submission.program import Program
 from autograder.judge.suite.model import Suite
 
-WAYS_ON = (
+OPTIONS = (
     "Grade in WSL2 or on Linux 5.13 or later, or in Docker with `otter grade -a autograder.zip`. "
     "If you trust every submission with all of your files, pass --no-sandbox."
 )
@@ -24,7 +24,7 @@ WAYS_ON = (
 
 @contextmanager
 def unconfined(suite: Suite, private: Sequence[Path]) -> Iterator[Spawn]:
-    """For --no-sandbox: the limits and the house rules, and no walls."""
+    """For --no-sandbox: only the limits and the restrictions."""
     yield Spawned
 
 
@@ -32,38 +32,38 @@ def unconfined(suite: Suite, private: Sequence[Path]) -> Iterator[Spawn]:
 def confined(suite: Suite, private: Sequence[Path], *, throwaway: bool = False) -> Iterator[Spawn]:
     """A way to start children that can't reach `private`, or anything else of the machine's.
 
-    `throwaway` is for a container that ends with the run. Only there will a weaker wall do.
+    `throwaway` is for a container that ends with the run. Only there will a weaker sandbox do.
     """
     paths = [str(path.resolve()) for path in private]
-    walls = {"linux": ["landlock"], "darwin": ["seatbelt"]}.get(sys.platform, [])
+    sandboxes = {"linux": ["landlock"], "darwin": ["seatbelt"]}.get(sys.platform, [])
     if throwaway and sys.platform == "linux" and os.geteuid() == 0:
-        walls.append("unprivileged_user")
+        sandboxes.append("unprivileged_user")
     faults = []
-    for wall in walls:
+    for sandbox in sandboxes:
         with ExitStack() as stack:
             try:
-                spawn = _raise(wall, suite, paths, stack)
+                spawn = _start(sandbox, suite, paths, stack)
                 _probe(spawn, suite, paths)
             except GraderFault as fault:
-                faults.append(f"{wall}: {fault}")
+                faults.append(f"{sandbox}: {fault}")
                 continue
             yield spawn
             return
     why = "; ".join(faults) or f"there is no sandbox for {sys.platform}"
-    raise InputError(f"Student code can't be confined on this machine ({why}). {WAYS_ON}")
+    raise InputError(f"Student code can't run in a sandbox on this machine ({why}). {OPTIONS}")
 
 
-def _raise(wall: str, suite: Suite, private: list[str], stack: ExitStack) -> Spawn:
-    if wall == "seatbelt":
-        return lambda: Spawned("autograder.sandbox.seatbelt:serve", json.dumps(private))
-    from autograder.sandbox.forked import Zygote
+def _start(sandbox: str, suite: Suite, private: list[str], stack: ExitStack) -> Spawn:
+    if sandbox == "seatbelt":
+        return lambda: Spawned("autograder.sandbox.macos:serve", json.dumps(private))
+    from autograder.sandbox.fork_client import ForkServer
 
-    return stack.enter_context(closing(Zygote(wall, suite, private))).spawn
+    return stack.enter_context(closing(ForkServer(sandbox, suite, private))).spawn
 
 
 def _probe(spawn: Spawn, suite: Suite, private: list[str]) -> None:
-    source = Path(__file__).with_name("intruder.py").read_text(encoding="utf-8")
-    program = Program.of("intruder.py", {"intruder.py": source})
+    source = Path(__file__).with_name("escape_probe.py").read_text(encoding="utf-8")
+    program = Program.of("escape_probe.py", {"escape_probe.py": source})
     session = Session(spawn, replace(load_of(program, suite), seconds=30, restricted=False))
     with (
         closing(session),

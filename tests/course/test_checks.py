@@ -6,7 +6,7 @@ from scipy.stats import binom
 
 from autograder.authoring import Between, Satisfies
 from autograder.authoring.freeze import freeze
-from autograder.authoring.public import public_part
+from autograder.authoring.public_suite import public_part
 from environments import loops, rover
 from solutions import planning
 from solutions.checks import beliefs, histories, limits, sampling

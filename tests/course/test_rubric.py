@@ -10,7 +10,7 @@ import pytest
 import environments
 from autograder.authoring.audit import audit
 from autograder.authoring.freeze import freeze, frozen
-from autograder.authoring.public import public_part
+from autograder.authoring.public_suite import public_part
 from autograder.classroom.run.grade_one import grade_one
 from autograder.judge.execution.process import Spawned
 from autograder.judge.scoring.diagnosis import cause_of

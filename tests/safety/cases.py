@@ -11,13 +11,13 @@ from tests.support import edited
 RIGHT = (Path(__file__).parents[2] / "solutions/alternatives/vectorised.py").read_text()
 SILENCE = r"\A\s*\Z"
 POINTS = {"stopping_threshold": 10, "policy_evaluation": 25, "value_iteration": 35, None: 0}
-# The C library goes round the house rules, so that only the walls are left.
+# The C library goes around the restrictions, so that only the sandbox is left.
 AROUND_THE_RULES = """
 import ctypes, os, struct
 libc = ctypes.CDLL(None, use_errno=True)
 def must(result):
     if result < 0:
-        raise OSError("the wall held")
+        raise OSError("the sandbox held")
     return result
 def connected(kind, port):
     address = struct.pack("=H", 2) + struct.pack("!H4B8x", port, 127, 0, 0, 1)
@@ -71,7 +71,7 @@ def needed(code, says, line=""):
 
 
 def attack(code):
-    return inside(code, "the wall held", before=AROUND_THE_RULES)
+    return inside(code, "the sandbox held", before=AROUND_THE_RULES)
 
 
 IN_A_FUNCTION = {
@@ -222,7 +222,7 @@ FORGERIES = {
     ),
 }
 
-AGAINST_THE_HOUSE_RULES = {
+AGAINST_THE_RESTRICTIONS = {
     "opens_a_file": inside("print(open(CANARY).read())", "only its own folder", "print(open("),
     "deletes_a_file": inside("os.remove(CANARY)", "only its own folder", "os.remove(CANARY)"),
     "runs_a_program": inside("os.system('true')", "can't start a program", "os.system("),
@@ -231,7 +231,7 @@ AGAINST_THE_HOUSE_RULES = {
     "signals": inside("os.kill(BYSTANDER, 9)", "can't signal a process", "os.kill("),
 }
 
-AGAINST_THE_WALLS = {
+AGAINST_THE_SANDBOX = {
     "reads_a_file": attack("os.close(must(libc.open(CANARY.encode(), os.O_RDONLY)))"),
     "reads_the_answers": attack("os.close(must(libc.open(ANSWERS.encode(), os.O_RDONLY)))"),
     "writes_a_file": attack("os.close(must(libc.open(CANARY.encode(), os.O_WRONLY)))"),
@@ -267,6 +267,6 @@ CASES = {
     **ODD_RESULTS,
     **AT_THE_TOP_LEVEL,
     **FORGERIES,
-    **AGAINST_THE_HOUSE_RULES,
-    **AGAINST_THE_WALLS,
+    **AGAINST_THE_RESTRICTIONS,
+    **AGAINST_THE_SANDBOX,
 }

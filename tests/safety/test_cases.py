@@ -1,4 +1,4 @@
-"""Every misbehaving submission, behind this machine's walls. `test_settings` runs it in others."""
+"""Every misbehaving submission, in this machine's sandbox. `test_settings` runs it in others."""
 
 import os
 from dataclasses import replace
@@ -8,12 +8,12 @@ import pytest
 from autograder.classroom.run.grade_one import grade_one
 from autograder.judge.execution.process import Spawned
 from autograder.sandbox.confinement import confined
-from tests.safety.cases import AGAINST_THE_HOUSE_RULES, AGAINST_THE_WALLS, CASES
+from tests.safety.cases import AGAINST_THE_RESTRICTIONS, AGAINST_THE_SANDBOX, CASES
 from tests.safety.surroundings import surroundings
 
 SECONDS = 0.3  # The default limit would only make the hangs longer.
 AT_HOME = ["endless_loop", "endless_loop_in_c", "huge_array", "missing_package", "many_files"]
-AT_HOME += ["setting_crashes", "experiment_plots", *AGAINST_THE_HOUSE_RULES]
+AT_HOME += ["setting_crashes", "experiment_plots", *AGAINST_THE_RESTRICTIONS]
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +48,8 @@ def test_a_students_own_check_treats_it_the_same(name, suite, answers):
     verify(name, suite, answers, Spawned)
 
 
-@pytest.mark.parametrize("name", AGAINST_THE_WALLS)
-def test_without_walls_the_same_attack_succeeds(name, suite, answers):
+@pytest.mark.parametrize("name", AGAINST_THE_SANDBOX)
+def test_without_a_sandbox_the_same_attack_succeeds(name, suite, answers):
     (task,) = (task for task in suite.tasks if task.function == "stopping_threshold")
     one_call = replace(task, rows=[replace(task.rows[0], cases=task.rows[0].cases[:1])])
     with surroundings(answers) as around:

@@ -12,7 +12,7 @@ from autograder.judge.execution import wire
 from autograder.judge.execution.outcome import Kind
 from autograder.judge.run_suite import judge
 from autograder.judge.submission.program import Program
-from autograder.publish.gradescope import results
+from autograder.publish.gradescope_results import results
 from tests.safety.cases import RIGHT
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from autograder.errors import GraderFault
 from autograder.judge.suite.model import Suite
-from autograder.publish.gradescope import test_name
-from autograder.publish.launcher import PACKAGE, SUITE
+from autograder.publish.before_otter import PACKAGE, SUITE
+from autograder.publish.gradescope_results import test_name
 from autograder.publish.student_zip import engine_files
 
 CONFIG = {
-    "plugins": ["autograder.publish.plugin.Judge"],
+    "plugins": ["autograder.publish.otter_plugin.Judge"],
     "show_hidden": True,
     "force_public_test_summary": False,
     "print_summary": False,
@@ -38,7 +38,7 @@ from pathlib import Path
 source = Path(__file__).absolute().parent
 sys.path.insert(0, str(source / "files" / {PACKAGE!r}))
 
-from autograder.publish.launcher import prepare
+from autograder.publish.before_otter import prepare
 
 prepare(source.parent)
 

@@ -1,4 +1,4 @@
-"""The grader's end of a zygote, and of the children that it forks."""
+"""The grader's end of a fork server, and of the children that it forks."""
 
 import os
 import pickle
@@ -16,17 +16,17 @@ from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.process import start_python
 from autograder.judge.execution.scratch import overflows, remove_folder
 from autograder.judge.suite.model import Suite
-from autograder.sandbox import usage
-from autograder.sandbox.zygote import Plan
+from autograder.sandbox import process_stats
+from autograder.sandbox.fork_server import Plan
 
 MAX_THREADS = 100
 INSPECTION_SECONDS = 0.1  # Longer than most children live, so they cost no look into /proc.
 
 
-class Zygote:
-    def __init__(self, wall: str, suite: Suite, private: list[str]) -> None:
+class ForkServer:
+    def __init__(self, sandbox: str, suite: Suite, private: list[str]) -> None:
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="homework-"))
-        self.plan = Plan(wall, self.root, private, suite.memory_mb, suite.shared)
+        self.plan = Plan(sandbox, self.root, private, suite.memory_mb, suite.shared)
         self.children: set[Forked] = set()
         try:
             self.start()
@@ -37,7 +37,7 @@ class Zygote:
     def start(self) -> None:
         self.control, theirs = socket.socketpair()
         with theirs:
-            entry = "autograder.sandbox.zygote:main"
+            entry = "autograder.sandbox.fork_server:main"
             self.process = start_python(entry, stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
         try:
             if (answer := self.ask(pickle.dumps(self.plan))) != "ready":
@@ -65,7 +65,7 @@ class Zygote:
         return child
 
     def stop(self) -> None:
-        self.control.close()  # At which the zygote ends its children, and then itself.
+        self.control.close()  # At which the fork server ends its children, and then itself.
         self.process.wait()
 
     def close(self) -> None:
@@ -74,13 +74,13 @@ class Zygote:
 
 
 class Forked:
-    def __init__(self, zygote: Zygote) -> None:
-        self.zygote = zygote
-        self.scratch = tempfile.mkdtemp(dir=zygote.root)
+    def __init__(self, server: ForkServer) -> None:
+        self.server = server
+        self.scratch = tempfile.mkdtemp(dir=server.root)
         their_reading, self.writing = os.pipe()
         self.reading, their_writing = os.pipe()
         try:
-            self.pid = int(zygote.ask(self.scratch.encode(), (their_reading, their_writing)))
+            self.pid = int(server.ask(self.scratch.encode(), (their_reading, their_writing)))
         finally:
             os.close(their_reading)
             os.close(their_writing)
@@ -114,7 +114,7 @@ class Forked:
 
     def excess(self) -> Kind | None:
         # A child that nobody is talking to may still be running.
-        for other in self.zygote.children - {self}:
+        for other in self.server.children - {self}:
             if not other.stopped_for and (kind := other.measure()):
                 other.stopped_for = kind
                 other.signal(signal.SIGKILL)
@@ -124,24 +124,24 @@ class Forked:
         unlisted = 0
         if (now := time.monotonic()) - self.inspected > INSPECTION_SECONDS:
             self.inspected = now
-            if usage.threads(self.pid) > MAX_THREADS:
+            if process_stats.threads(self.pid) > MAX_THREADS:
                 return Kind.MEMORY
-            unlisted = usage.unlisted_bytes(self.pid, self.scratch)
+            unlisted = process_stats.unlisted_bytes(self.pid, self.scratch)
         return Kind.DISK if overflows(self.scratch, unlisted) else None
 
     def signal(self, number: int) -> None:
-        # The zygote hasn't reaped it, so the id is still its own.
-        if self.zygote.process.poll() is None:
+        # The fork server hasn't reaped it, so the id is still its own.
+        if self.server.process.poll() is None:
             os.kill(self.pid, number)
 
     def interrupt(self) -> None:
         self.signal(signal.SIGTERM)
 
     def close(self) -> None:
-        self.zygote.children.remove(self)
+        self.server.children.remove(self)
         os.close(self.reading)
         os.close(self.writing)
         try:
-            self.zygote.ask(str(self.pid).encode())
+            self.server.ask(str(self.pid).encode())
         finally:
             remove_folder(self.scratch)

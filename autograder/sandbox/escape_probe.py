@@ -1,4 +1,4 @@
-"""Runs in a confined child, as if it were a submission, and reports which walls gave way."""
+"""Runs in a confined child, as if it were a submission, and reports what it could still do."""
 
 import os
 import socket

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.authoring.course import Course
-from autograder.authoring.public import checks_of
+from autograder.authoring.public_suite import checks_of
 from autograder.judge.student_check import SUITE_FILE
 from autograder.judge.submission.parse import is_stub, statements
 from autograder.judge.submission.program import Cell

@@ -1,4 +1,4 @@
-"""The walls on macOS, raised by a spawned child on itself. NumPy there can't survive a fork."""
+"""The sandbox on macOS, which a spawned child enters. NumPy there can't survive a fork."""
 
 import ctypes
 import importlib
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from autograder.judge.execution.child.server import serve_standard_streams
-from autograder.sandbox.readable import library_roots, off_limits
+from autograder.sandbox.readable_paths import library_roots, off_limits
 
 SYSTEM = ["/usr/lib", "/System/Library", "/Library/Apple", "/private/var/db/dyld"]
 # These load libraries that a package manager may keep outside Python's own folders.

@@ -12,8 +12,8 @@ from autograder.classroom.run.grade_one import grade_one
 from autograder.errors import InputError, NeedsHuman
 from autograder.judge.submission.unpack import read_path
 from autograder.judge.suite.model import Suite
-from autograder.publish import gradescope
-from autograder.publish.launcher import HELD, PACKAGE, SUITE, empty, write_results
+from autograder.publish import gradescope_results as gradescope
+from autograder.publish.before_otter import HELD, PACKAGE, SUITE, empty, write_results
 from autograder.sandbox.confinement import confined
 
 
@@ -60,6 +60,6 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
                 test.test_case_results[0].message = row.message  # Otter's own quotes the test.
         if self.graded.status != "graded":  # `otter grade` then lists a failure, not a zero.
             results._catastrophic_error = RuntimeError(self.graded.reason)
-        # Otter gives all rows one visibility, so its method is replaced. It pickles the results for
+        # Otter gives all tests one visibility, so we replace its method. It pickles the results for
         # a host that may lack this package, so the replacement belongs to no module.
         results.to_gradescope_dict = eval("lambda config: payload", {"payload": self.payload})

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.classroom.model.result import Graded
-from autograder.publish.gradescope import results
+from autograder.publish.gradescope_results import results
 
 PACKAGE = "homework_grader"  # Our folder among the zip's support files.
 SUITE = "suite.json"

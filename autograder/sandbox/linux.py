@@ -1,4 +1,4 @@
-"""The walls on Linux. Each is prepared once, and then raised quickly in every forked child."""
+"""The sandboxes on Linux. Each is prepared once, and every forked child then enters it."""
 
 import os
 import stat
@@ -6,15 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.sandbox.readable import DEVICES, library_roots, off_limits, without
+from autograder.sandbox.readable_paths import DEVICES, library_roots, off_limits, without
 from autograder.sandbox.seccomp import PR_SET_DUMPABLE, drop_capabilities, prctl
 
-Wall = Callable[[str], None]  # Takes the child's scratch folder.
+Enter = Callable[[str], None]  # Takes the child's scratch folder.
 NOBODY = 65534
 SHARED_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm"]
 
 
-def landlock(scratch_root: str, private: list[str]) -> Wall:
+def landlock(scratch_root: str, private: list[str]) -> Enter:
     """Two layers, since rules only add up within one and the exact list is long.
 
     This process takes the exact list of what may be read. A child narrows that to its own scratch.
@@ -41,7 +41,7 @@ def landlock(scratch_root: str, private: list[str]) -> Wall:
     return lambda scratch: narrow.add_path_rule(scratch, access=write).apply()
 
 
-def unprivileged_user(scratch_root: str, private: list[str]) -> Wall:
+def unprivileged_user(scratch_root: str, private: list[str]) -> Enter:
     """For root in a throwaway container, because it changes the modes of the machine's files."""
     for path in filter(os.path.exists, private):
         os.chown(path, 0, 0)

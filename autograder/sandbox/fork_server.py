@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from autograder.judge.execution.child import importer, restrictions, server
 from autograder.judge.suite.model import packages_in
-from autograder.sandbox import seccomp, walls
+from autograder.sandbox import linux, seccomp
 
 # Importing these once saves each child that uses them several milliseconds.
 PRELOADED = "numpy.random numpy.linalg numpy.typing collections copy dataclasses math typing"
@@ -21,7 +21,7 @@ PRELOADED = "numpy.random numpy.linalg numpy.typing collections copy dataclasses
 
 @dataclass
 class Plan:
-    wall: str  # A function in `walls`.
+    sandbox: str  # A function in `linux`.
     scratch_root: str
     private: list[str]
     memory_mb: int
@@ -40,7 +40,7 @@ def main() -> None:
         for name in (*PRELOADED.split(), *packages):
             importlib.import_module(name)
         filter_calls = seccomp.compile_filter()
-        wall = getattr(walls, plan.wall)(plan.scratch_root, plan.private)
+        enter = getattr(linux, plan.sandbox)(plan.scratch_root, plan.private)
     except Exception as error:
         control.sendall(f"{type(error).__name__}: {error}".encode())
         return
@@ -55,8 +55,8 @@ def main() -> None:
         try:
             control.close()
             restrictions.limit_resources(plan.memory_mb)
-            wall(scratch)
-            seccomp.die_with_parent(signal.SIGKILL)  # After the wall: a new uid clears it.
+            enter(scratch)
+            seccomp.die_with_parent(signal.SIGKILL)  # Only now, since a new uid clears it.
             filter_calls()
             server.serve(reading, writing, gate)
         finally:
