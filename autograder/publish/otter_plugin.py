@@ -43,8 +43,8 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
             files = read_path(folder)
             with confined(self.suite, private, throwaway=throwaway) as spawn:
                 return grade_one(self.suite, files, None, spawn)
-        except NeedsHuman as doubt:
-            return Graded("needs_human", reason=str(doubt))
+        except NeedsHuman as problem:
+            return Graded("needs_human", reason=str(problem))
         except InputError as refusal:
             return Graded("error", reason=str(refusal))
 
