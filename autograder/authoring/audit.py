@@ -21,6 +21,12 @@ from autograder.sandbox.confinement import confined
 from autograder.sandbox.pool import in_parallel
 
 IMPATIENCE = 8  # Mistakes that loop for ever get this much less time, to keep the audit short.
+# With a def of its own, since a timeout ends sooner when the judge finds a line to blame.
+MISTAKEN_SUBMISSION = """from autograder.authoring import mistakes_in
+from solutions.mistakes import {function} as _module
+_wrong = mistakes_in(_module)[{index}].function
+def {function}(*arguments): return _wrong(*arguments)
+"""
 
 
 @dataclass
@@ -109,9 +115,7 @@ def _mistake_trials(course: Course, suite: Suite) -> Iterator[Trial]:
         for task in suite.tasks:
             function = task.function
             for index, each in enumerate(course.load_mistakes(function)):
-                source = f"from solutions.mistakes import {function} as module\n"
-                source += "from autograder.authoring import mistakes_in\n"
-                source += f"{function} = mistakes_in(module)[{index}].function\n"
+                source = MISTAKEN_SUBMISSION.format(function=function, index=index)
                 program = Program.of(main, {main: source})
                 yield Trial("mistake", each.name, program, [task], function)
 
