@@ -58,6 +58,10 @@ questions:
     hidden_edge_cases: 2
     hidden_side_effects: 1
 
+# Questions that staff mark by hand, with their points.
+# written:
+#   contraction: 10
+
 limits:
   seconds: 2  # CPU time for one call
   memory_mb: 400

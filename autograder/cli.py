@@ -78,7 +78,15 @@ def grade(
     out: Annotated[Path, option("Where the results go.", "DIR")],
     gradebook: Annotated[Path | None, option("Your LMS's export, to fill in.", "CSV")] = None,
     column: Annotated[str | None, option("The gradebook's column to fill.", "NAME")] = None,
-    adjustments: Annotated[Path | None, option("Extensions, overrides, comments.", "CSV")] = None,
+    adjustments: Annotated[
+        list[Path] | None, option("Extensions, marks, comments. Repeat it for each file.", "CSV")
+    ] = None,
+    replace_adjustments: Annotated[
+        bool, option("Stop using the files of earlier runs.", None, "--replace-adjustments")
+    ] = False,
+    zero_missing: Annotated[
+        bool, option("Enter 0 for those who sent nothing.", None, "--zero-missing")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Default: every core.")
     ] = None,
@@ -89,6 +97,7 @@ def grade(
     from autograder.authoring.freeze import frozen
     from autograder.classroom.grade_class import grade_class
     from autograder.classroom.output.summary import describe
+    from autograder.publish.marking_guide import marking_guide
 
     found = _open(course)
     suite = frozen(found)
@@ -100,7 +109,10 @@ def grade(
             late=found.config.late,
             gradebook=gradebook,
             column=column,
-            adjustments=adjustments,
+            guide=marking_guide(found, suite),
+            adjustments=adjustments or (),
+            replace_adjustments=replace_adjustments,
+            zero_missing=zero_missing,
             jobs=jobs,
             sandbox=not no_sandbox,
             progress=progress,

@@ -78,6 +78,7 @@ class Config(Section):
     title: str = Field(min_length=1)
     module: str  # The student's file, and the reference's in solutions/, without ".py".
     questions: dict[str, QuestionPoints] = Field(min_length=1)
+    written: dict[str, Annotated[Points, Field(gt=0)]] = {}  # Questions that are marked by hand.
     limits: Limits = Limits()
     late: Late | None = None
     _lines: dict[Place, int] = PrivateAttr(default_factory=dict)

@@ -21,6 +21,7 @@ from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
 from autograder.authoring.points import points_by_row
 from autograder.authoring.public_suite import checks_of
 from autograder.authoring.question import Case, Fragile, Question, RowSpec
+from autograder.authoring.written import written_points
 from autograder.errors import InputError
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
@@ -91,6 +92,7 @@ def freeze(course: Course) -> Suite:
         tasks,
         shared,
         staff,
+        written=written_points(course),
     )
 
 

@@ -16,5 +16,6 @@ def check_file(path: Path, suite: Suite, question: str | None, *, sandbox: bool)
         # Its helper modules and data lie beside it.
         files, choice = files | files_in_use(path.parent, suite, [path.name]), path.name
     program = read_program(files, suite, choice)
+    folder = path if path.is_dir() else path.parent
     with (confined if sandbox else unconfined)(suite, [path]) as spawn:
-        return Checked(public_part(suite), program, spawn, question)
+        return Checked(public_part(suite), program, spawn, question, folder)

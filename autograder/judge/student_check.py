@@ -36,12 +36,13 @@ class Checked:
     """The result of a check. It prints as the student should read it."""
 
     def __init__(
-        self, suite: "Suite", program: Program, spawn: Spawn, question: str | None
+        self, suite: "Suite", program: Program, spawn: Spawn, question: str | None, folder: Path
     ) -> None:
         from autograder.judge.run_suite import judge
+        from autograder.judge.written_check import written_status
 
         question = next((t.question for t in suite.tasks if t.function == question), question)
-        if question and question not in suite.questions:
+        if question and question not in (*suite.questions, *suite.written):
             if question in suite.withheld:
                 raise InputError(f"{question} has no local check. Staff grade all of it.")
             raise InputError(f"There is no question {question}. Try: {', '.join(suite.questions)}.")
@@ -56,6 +57,7 @@ class Checked:
         if path.suffix and path.stem != suite.module:
             marks.notes.insert(0, f"Your work is in {path.name}, so that is the file to submit.")
         self.withheld = total(p for name, p in suite.withheld.items() if question in (None, name))
+        self.written = written_status(folder, [q for q in suite.written if question in (None, q)])
         self.imports = suite.imports
         if path.suffix == ".py" and path.stem.isidentifier():
             self.imports += f"; from {path.stem} import *"
@@ -72,7 +74,9 @@ class Checked:
     def __repr__(self) -> str:
         from autograder.judge.scoring.messages import check_text
 
-        return check_text(self.marks, self.withheld, self.imports)
+        if self.written and not self.marks.rows:
+            return self.written
+        return f"{check_text(self.marks, self.withheld, self.imports)}\n\n{self.written}".rstrip()
 
 
 def public_suite(folder: Path) -> "Suite":
@@ -89,7 +93,8 @@ def public_suite(folder: Path) -> "Suite":
 def check(folder: Path, question: str | None = None, read: Reader | None = None) -> Checked:
     with warm_spawn() as spawn:
         suite = public_suite(folder)
-        return Checked(suite, read(suite) if read else in_folder(folder, suite), spawn, question)
+        program = read(suite) if read else in_folder(folder, suite)
+        return Checked(suite, program, spawn, question, folder)
 
 
 def in_folder(folder: Path, suite: "Suite") -> Program:

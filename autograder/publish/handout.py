@@ -14,7 +14,9 @@ from typing import Literal
 from autograder.authoring.course import Course
 from autograder.authoring.public_suite import rows_of
 from autograder.authoring.stubs import stubs_of
+from autograder.authoring.written import TEXT
 from autograder.errors import InputError
+from autograder.judge.submission.writing import ANSWERS_FILE
 from autograder.judge.suite.model import Suite, total
 
 QUESTIONS, POINTS = "<!-- questions -->", "<!-- points -->"
@@ -24,18 +26,20 @@ CELL = re.compile(r"^```python (setup|figure)\n(.*?)\n```$", re.MULTILINE | re.D
 
 @dataclass
 class Block:
-    kind: Literal["text", "setup", "stub", "check", "figure"]
+    kind: Literal["text", "setup", "stub", "check", "figure", "answer"]
     text: str
     caption: str = ""
 
 
 def handout(course: Course, suite: Suite) -> list[Block]:
     points = _points(suite) + (f"\n\n{course.config.late}" if course.config.late else "")
-    frame = _read(course, "assignment/handout.md", PLAIN_FRAME).replace(POINTS, points)
+    frame = read_text(course, "assignment/handout.md", PLAIN_FRAME).replace(POINTS, points)
     before, _, after = frame.partition(QUESTIONS)
     blocks = [Block("text", f"# {suite.title}"), *_blocks(before)]
     for question in suite.questions:
         blocks += _section(course, suite, question)
+    for question, its_points in suite.written.items():
+        blocks += _written_section(course, question, its_points)
     reference = ast.parse(suite.staff[suite.reference]).body
     unset = {n.name for n in reference if isinstance(n, ast.FunctionDef)} - {*suite.functions}
     return [
@@ -46,7 +50,7 @@ def handout(course: Course, suite: Suite) -> list[Block]:
     ]
 
 
-def _read(course: Course, name: str, default: str) -> str:
+def read_text(course: Course, name: str, default: str) -> str:
     path = course.root / name
     try:
         return path.read_text(encoding="utf-8-sig") if path.exists() else default
@@ -67,7 +71,7 @@ def _blocks(markdown: str) -> Iterator[Block]:
 
 
 def _section(course: Course, suite: Suite, question: str) -> list[Block]:
-    blocks = list(_blocks(_read(course, f"assignment/questions/{question}.md", f"## {question}")))
+    blocks = list(_blocks(read_text(course, TEXT.format(question), f"## {question}")))
     stubs, rows = stubs_of(suite).functions, rows_of(suite, question)
     tasks = [task for task in suite.tasks if task.question == question]
     work = [Block("stub", stubs[task.function]) for task in tasks]
@@ -83,20 +87,40 @@ def _section(course: Course, suite: Suite, question: str) -> list[Block]:
     return [*(block for block in blocks if block.kind != "figure"), *work, *figures]
 
 
+def _written_section(course: Course, question: str, points: float) -> list[Block]:
+    """Its heading has the points, which also keeps it from being read as the answer's heading."""
+    text = read_text(course, TEXT.format(question), "").strip()
+    heading, _, text = text.partition("\n") if text.startswith("#") else (question, "", text)
+    heading = f"## {heading.strip('# ')} (written, {points:g} point{'s' * (points != 1)})"
+    return [*_blocks(f"{heading}\n{text}"), Block("answer", question)]
+
+
 def _points(suite: Suite) -> str:
-    lines = ["| Question | Test | Points | Local check |", "| --- | --- | --: | --- |"]
+    lines = ["| Question and its tests | Points | Local check |", "| --- | --: | --: |"]
     for question in suite.questions:
-        for row in rows_of(suite, question):
-            title, local = row.title.replace("|", r"\|"), "no" if row.hidden else "yes"
-            lines.append(f"| `{question}` | {title} | {row.points:g} | {local} |")
+        rows = rows_of(suite, question)
+        local = total(row.points for row in rows if not row.hidden)
+        lines.append(
+            f"| **`{question}`** | **{total(r.points for r in rows):g}** | **{local:g}** |"
+        )
+        for row in rows:
+            title = row.title.replace("|", r"\|")
+            lines.append(f"| {title} | {row.points:g} | {'no' if row.hidden else 'yes'} |")
+    for question, points in suite.written.items():
+        lines.append(f"| **`{question}`** (written, marked by hand) | **{points:g}** | no |")
     public = total(row.points for task in suite.tasks for row in task.rows if not row.hidden)
-    lines.append(f"| **Total** | | **{suite.max_score:g}** | **{public:g}** |")
+    lines.append(f"| **Total** | **{suite.full_marks:g}** | **{public:g}** |")
     return "\n".join(lines)
 
 
 def as_markdown(block: Block) -> str:
     if block.kind == "check":
         return f"Check it with `python check.py {block.text}`."
+    if block.kind == "answer":
+        return (
+            f"Answer under the heading `## {block.text}`, in the notebook or in `{ANSWERS_FILE}`, "
+            "and submit that file. Put mathematics between dollar signs, as in `$\\gamma^k$`."
+        )
     return (
         block.text
         if block.kind == "text"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from autograder.authoring.stubs import stubs_of
+from autograder.judge.submission.writing import PLACEHOLDER
 from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block
 
@@ -17,6 +18,10 @@ from check import check"""
 LAST_CHECK = """## Before you submit
 
 Save this notebook, then run the last cell. It checks the saved file, just as staff will."""
+
+
+def answer_space(question: str) -> str:
+    return f"## {question}\n\n{PLACEHOLDER}\n"
 
 
 def notebook(suite: Suite, blocks: list[Block]) -> str:
@@ -49,6 +54,8 @@ def _cells(suite: Suite, blocks: list[Block]) -> Iterator[tuple[bool, str]]:
                 yield block.kind == "stub", block.text
             case "check":
                 yield True, f'check("{block.text}")'
+            case "answer":
+                yield False, answer_space(block.text)
             case _:
                 yield True, block.text
     yield from [(False, LAST_CHECK), (True, "check(saved=True)")]

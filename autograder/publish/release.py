@@ -78,4 +78,15 @@ Next:
 2. Under Configure Autograder, upload {out / "autograder.zip"}. Keep it from students.
 3. Choose Test Autograder and upload {suite.reference}. It should score {suite.max_score:g}.
 4. Give students {out / "student.zip"}.
-5. Keep {SEED_FILE} with the course, so that every TA grades the same hidden cases."""
+5. Keep {SEED_FILE} with the course, so that every TA grades the same hidden cases.""" + _by_hand(
+        suite
+    )
+
+
+def _by_hand(suite: Suite) -> str:
+    questions = ", ".join(f"{name} ({points:g})" for name, points in suite.written.items())
+    return f"""
+6. The autograder gives no written points. In the assignment's settings, tick Enable Manual
+   Grading. Under Edit Outline, add: {questions}. The total should be {suite.full_marks:g}.
+   Mark them under Grade Submissions, or export the submissions and run `homework grade`.\
+""" * bool(questions)

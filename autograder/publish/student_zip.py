@@ -7,9 +7,10 @@ from autograder.authoring.public_suite import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.judge.scoring.messages import only_public
 from autograder.judge.student_check import SUITE_FILE
+from autograder.judge.submission.writing import ANSWERS_FILE
 from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block, markdown
-from autograder.publish.notebook import notebook
+from autograder.publish.notebook import answer_space, notebook
 
 PYTEST_FILE = '''"""The public tests for pytest, with the verdicts of `python check.py`."""
 
@@ -76,7 +77,9 @@ def engine_files(*packages: str) -> dict[str, bytes]:
 
 def starting_files(suite: Suite, blocks: list[Block]) -> dict[str, str]:
     """What a student works in."""
+    answers = "\n".join(map(answer_space, suite.written))
     return {
+        **({ANSWERS_FILE: answers} if answers else {}),
         f"{suite.module}.py": stubs_of(suite).script,
         f"{suite.module}.ipynb": notebook(suite, blocks),
     }

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.authoring.freeze import freeze
 from autograder.classroom.grade_class import grade_class
 from autograder.classroom.output.summary import describe
 from autograder.errors import InputError
@@ -19,11 +18,6 @@ WORKSHEET = (
 MOODLE = "Ada_31_assignsubmission_file/planning.py"
 
 
-@pytest.fixture(scope="module")
-def small(course):
-    return freeze(course.with_only("stopping_threshold"))
-
-
 @pytest.fixture
 def run(tmp_path, small):
     def run(files, rows="", book=BOOK, suite=small):
@@ -33,7 +27,7 @@ def run(tmp_path, small):
             suite,
             late=late_policy(),
             gradebook=book and save(tmp_path / "book.csv", book),
-            adjustments=save(tmp_path / "adjustments.csv", HEADINGS + rows),
+            adjustments=[save(tmp_path / "adjustments.csv", HEADINGS + rows)],
         )
 
     return run

@@ -114,7 +114,7 @@ def test_adjustments_choose_a_file_and_survive_a_regrade(tmp_path, work, out, su
     assert student(grade_class(work, out, suite), "bo").status == "needs_human"
 
     sheet = save(work / "changes.csv", "id,file,score,comment\nbo,one.py,,\nada,,40,See me\n")
-    assert scores(grade_class(work, out, suite, adjustments=sheet)) == {"ada": 40, "bo": 100}
+    assert scores(grade_class(work, out, suite, adjustments=[sheet])) == {"ada": 40, "bo": 100}
     assert grades(out)["ada"]["raw_score"] == "0"
     assert "See me" in (out / "feedback/ada.html").read_text("utf-8")
 
@@ -126,7 +126,7 @@ def test_adjustments_choose_a_file_and_survive_a_regrade(tmp_path, work, out, su
     assert "adjustments of the last run" in describe(summary)
     with pytest.raises(InputError, match="holds the adjustments of"):
         grade_class(work, out, replace(suite, title="The next homework"))
-    assert scores(grade_class(work, out, suite, adjustments=save(sheet, "id\n")))["ada"] == 0
+    assert scores(grade_class(work, out, suite, adjustments=[save(sheet, "id\n")]))["ada"] == 0
 
 
 def test_a_forgotten_helper_file_is_pointed_out(work, out, suite):
@@ -161,7 +161,7 @@ def test_a_new_output_folder_stays_out_of_git(work, out, suite):
 )
 def test_bad_adjustments_stop_the_run_before_it_writes(tmp_path, work, out, suite, text, cause):
     with pytest.raises(InputError, match=cause):
-        grade_class(work, out, suite, adjustments=save(tmp_path / "a.csv", text))
+        grade_class(work, out, suite, adjustments=[save(tmp_path / "a.csv", text)])
     assert not out.exists()
 
 

@@ -1,5 +1,12 @@
 """From each LMS's download to a filled gradebook and feedback."""
 
+import ast
+import re
+import subprocess
+import sys
+import zipfile
+
+import nbformat
 import pytest
 
 from autograder.classroom.grade_class import grade_class
@@ -40,7 +47,7 @@ def run(tmp_path, suite):
             suite,
             late=late_policy(),
             gradebook=save(tmp_path / "book.csv", book, encoding),
-            adjustments=adjustments and save(tmp_path / "adjustments.csv", adjustments),
+            adjustments=[save(tmp_path / "adjustments.csv", adjustments)] if adjustments else [],
         )
         return summary, (summary.out / "gradebook.csv").read_text(encoding).splitlines()[1:]
 
@@ -75,7 +82,7 @@ def test_canvas(run):
     assert listed(summary, "Not found") == ["droppeddi (599)"]
     assert listed(summary, "Excused") == ["Ng, Bo (505)"]
     assert listed(summary, "Replaces") == ["Lee, Sam (502)"]
-    assert "Núñez, Zoë" in returned(summary.out)["núñezzoë_501_90001_feedback.html"]
+    assert "Núñez, Zoë" in returned(summary.out)["núñezzoë_501_90001_feedback.py"]
     assert len(returned(summary.out)) == 4
     before, last = describe(summary).split("Needs a human (2):")
     assert "rubric.pdf" in before
@@ -91,6 +98,63 @@ def test_canvas(run):
     ]
     assert student(summary, "503").raw_score == 100
     assert not listed(summary, "Needs a human")
+
+
+def test_canvas_gets_feedback_in_the_type_that_was_sent(run):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(STUB.decode())])
+    wrong = RIGHT + b"\ndef stopping_threshold(epsilon, gamma):\n    raise OSError('\\rprint(1)')\n"
+    files = {
+        "núñezzoë_501_90000_notes.pdf": b"%PDF",
+        "núñezzoë_501_90001_planning.py": wrong,
+        "leesam_502_90002_planning.ipynb": nbformat.writes(notebook).encode(),
+        "leesam_503_90003_hw.zip": zipped({"planning.py": RIGHT}),
+        "quillada_504_90004_hw.pdf": b"%PDF",
+    }
+    summary, _ = run(files, CANVAS_BOOK, "id,score\n504,0")
+    with zipfile.ZipFile(summary.out / "feedback.zip") as sent_back:
+        script = sent_back.read("núñezzoë_501_90001_feedback.py").decode()
+        (cell,) = nbformat.reads(
+            sent_back.read("leesam_502_90002_feedback.ipynb").decode(), 4
+        ).cells
+        inner = zipfile.ZipFile(sent_back.open("leesam_503_90003_feedback.zip"))
+        assert b"Lee, Sam" in inner.read("feedback.html")
+    assert ast.parse(script).body == []
+    assert script.index("✗") < script.index("✓")
+    assert "Score: 0 / 100" in cell.source
+    assert listed(summary, "Not in feedback.zip") == ["Quill, Ada (504)"]
+    assert "What arrived: hw.pdf." in (summary.out / "feedback/504.html").read_text("utf-8")
+
+
+def test_a_try_it_line_runs_as_it_stands(run, student_folder):
+    wrong = RIGHT + b"\ndef value_iteration(*arguments, **options):\n    return 0\n"
+    summary, _ = run({"leesam_502_90002_planning-1.py": wrong}, CANVAS_BOOK)
+    line = re.search("Try it: +(.*)", returned(summary.out)["leesam_502_90002_feedback.py"])[1]
+    save(student_folder / "planning.py", wrong)
+    subprocess.run([sys.executable, "-c", line], cwd=student_folder, check=True)
+
+
+@pytest.mark.parametrize(
+    ("entry", "row"),
+    [
+        ("team_12_502_90002_planning.py", '"Lee, Sam",502'),
+        ("team_501_502_90002_planning.py", None),
+        ("team_12_599_90002_planning.py", None),
+        ("leesam_502_90002_2031_planning.py", '"Lee, Sam",502'),
+        ("stranger_12_90002_2031_planning.py", "Stranger,12"),
+    ],
+)
+def test_a_number_in_a_canvas_name_gives_no_stranger_a_grade(run, entry, row):
+    _, book = run({entry: RIGHT}, CANVAS_BOOK + "Stranger,12,,,B,,,\n")
+    assert [line[: len(row or "")] for line in book[1:]] == [row] * bool(row)
+
+
+def test_canvas_warns_of_a_second_late_penalty_and_of_anonymous_grading(run):
+    files = {"leesam_LATE_502_90002_planning.py": RIGHT}
+    assert "a second time" not in describe(run(files, CANVAS_BOOK)[0])
+    assert "a second time" in describe(
+        run(files, CANVAS_BOOK, "id,submitted\n502,2031-03-06 8:00")[0]
+    )
+    assert "takes no import" in describe(run({"anon_x7Kq2_90001_a.py": STUB}, CANVAS_BOOK, "id")[0])
 
 
 MOODLE_HEADER = (
@@ -156,7 +220,7 @@ def test_moodle_groups_go_to_their_members_and_not_to_the_same_number(run):
     )
     assert book == [worksheet_row(*each, grade="50.00") for each in people[:2]]
     assert listed(summary, "sent nothing") == ["Al (77)"]
-    assert returned(summary.out) == {}
+    assert list(returned(summary.out)) == ["Team Kite_77_assignsubmission_file/feedback.html"]
 
 
 def blackboard_attempt(name, user, time, code):
@@ -191,6 +255,14 @@ def test_blackboard(run):
 
     summary, book = run(files, export, "id,attempt\nSLEE2,1", encoding="utf-16")
     assert book[2] == '"Lee"\t"Sam"\t"slee2"\t"40.00"'
+
+
+def test_blackboards_tab_separated_file_keeps_its_suffix(tmp_path, small):
+    export = save(tmp_path / "gc.xls", "Username\tPlanning [Total Pts: 10 Score] |4\nada\t\n")
+    out = grade_class(
+        save(tmp_path / "ada.py", RIGHT), tmp_path / "out", small, gradebook=export
+    ).out
+    assert (out / "gradebook.xls").read_text().endswith("ada\t10.00\n")
 
 
 BRIGHTSPACE = {

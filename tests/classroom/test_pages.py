@@ -1,13 +1,11 @@
 """The feedback page and the class report, as a real browser shows them."""
 
-import os
-import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from autograder.classroom.model.result import Student
+from autograder.classroom.model.result import QuestionResult, Student
 from autograder.classroom.output.feedback import feedback_page
 from autograder.classroom.output.report import report_page
 from autograder.judge.scoring.verdicts import Verdict
@@ -21,17 +19,29 @@ RUBRIC = [
 ]
 
 
+def questions(rows):
+    tests = {name: [row for row in rows if row.question == name] for name in ("sorting", "search")}
+    return [
+        QuestionResult(
+            name, most, sum(row.score for row in tests[name]) if rows else None, tests[name]
+        )
+        for name, most in (("sorting", 7), ("search", 3))
+    ]
+
+
 def student(name, **failures):
     """A graded student who fails the rows named, each with the fields given."""
     rows = [replace(r, score=0, **failures[r.name]) if r.name in failures else r for r in RUBRIC]
     score = sum(row.score for row in rows)
     code = {"work.py": f"# {name}\r\n\r\ndef sorting(items):\f\r\n    return items\r\n"}
-    marks = {"score": score, "raw_score": score, "max_score": 10}
+    marks = {"score": score, "raw_score": score, "max_score": 10, "questions": questions(rows)}
     return Student("graded", "work.py", rows, code=code, id=name[:3].lower(), name=name, **marks)
 
 
 def ungraded(name, status, reason):
-    return Student(status, reason=reason, id=name[:3].lower(), name=name, max_score=10)
+    return Student(
+        status, reason=reason, id=name[:3].lower(), name=name, max_score=10, questions=questions([])
+    )
 
 
 BACKWARDS = {"mistake": "sorts_backwards", "hint": "The order is reversed.", "message": MESSAGE}
@@ -53,17 +63,6 @@ def marked_up(text):
     raised = {"message": f"ValueError: {text}"}
     graded = replace(student(text, pairs=raised), id=text, file=text, code={text: text})
     return [replace(graded, notes=[text], comment=text), ungraded(text, "needs_human", text)]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    executable = next(filter(None, map(shutil.which, names)), None)
-    if executable is None:
-        give_up = pytest.fail if "CI" in os.environ else pytest.skip
-        give_up("These tests need Chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +91,7 @@ def show(tab, tmp_path):
     yield open_page
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
-    assert events == [path.as_uri()]
+    assert set(events) == {path.as_uri()}
 
 
 def texts(page, selector):
@@ -105,7 +104,7 @@ def names(page):
 
 def test_feedback_shows_marks_by_question_and_whole_messages(show):
     marks = student("Ada Marsh", pairs=BACKWARDS)
-    marks.rows[2] = replace(marks.rows[2], message="Right, though slow.")
+    marks.questions[1].tests[0] = replace(marks.rows[2], message="Right, though slow.")
     page = show(feedback_page("Homework 1", marks))
     assert texts(page, "#score, #raw-score") == ["6 / 10"]
     assert texts(page, "header code") == ["work.py"]
@@ -199,6 +198,42 @@ def test_report_counts_a_student_once_for_each_mistake(show):
     expect(page.locator("#mistakes button")).to_have_text(["Ada Marsh", "Ben Okoro"])
 
 
+def test_one_cause_in_several_questions_is_one_mistake(show):
+    forgot = {"mistake": "undefined_name", "hint": "Check its import."}
+    page = show(report_page("Homework 1", [student("Ada", pairs=forgot, finds=forgot)]))
+    assert texts(page, "#mistakes li") == [
+        "undefined name sorting, search Check its import. 1 student"
+    ]
+
+
+def test_a_students_view_has_an_address(show):
+    page = show(report_page("Homework 1", CLASS))
+    page.locator("tbody").get_by_text("Ben Okoro").click()
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    expect(page.locator("#who bdi")).to_have_text("Cleo Varga")
+    page.go_back()
+    expect(page.locator("#student")).to_be_hidden()
+    expect(page.locator("h1")).to_have_text("Homework 1")
+
+
+def test_the_table_marks_late_overridden_and_adjusted_scores(show):
+    changes = [{"late_percent": 10}, {"overridden": True}, {"added": 2.5}]
+    page = show(report_page("T", [replace(s, **c) for s, c in zip(CLASS, changes, strict=False)]))
+    assert texts(page, "tbody .tag") == ["overridden", "adjusted +2.5", "late −10%"]
+
+
+def test_a_phone_shows_the_name_and_whole_lines(show):
+    page = show(report_page("Homework 1", CLASS))
+    size = page.viewport_size
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.locator("tbody").get_by_text("Ada Marsh").click()
+    widths = [page.locator(part).bounding_box()["width"] for part in ("#who", "#verdicts", "#code")]
+    page.set_viewport_size(size)
+    assert min(widths) > 320
+
+
 def test_report_groups_unrecognised_failures_by_behaviour(show):
     page = show(report_page("Homework 1", CLASS))
     assert texts(page, "#unrecognised pre") == ["Secret input.", "Another input."]
@@ -207,16 +242,18 @@ def test_report_groups_unrecognised_failures_by_behaviour(show):
 
 
 def test_search_finds_names_without_accents_and_mistakes(show):
-    page = show(report_page("Homework 1", CLASS))
+    page = show(report_page("Homework 1", [*CLASS, student("Łukasz Gó")]))
     for query, found in {
         "QUILL zoë": ["Zoë Quill"],
         "sorts_backwards": ["Ada Marsh", "Ben Okoro"],
         "ánand": ["Dev Anand"],
+        "lukasz": ["Łukasz Gó"],
+        "łukasz": ["Łukasz Gó"],
         "nobody": [],
     }.items():
         page.fill("#search", query)
         assert names(page) == found
-    assert texts(page, "#matches") == ["0 of 8"]
+    assert texts(page, "#matches") == ["0 of 9"]
 
 
 def test_sorting_puts_students_without_a_score_last(show):
@@ -240,13 +277,15 @@ def test_the_keyboard_alone_opens_code_beside_verdicts(show):
     page.keyboard.press("ArrowRight")
     assert texts(page, "#who bdi, #place") == ["Dev Anand", "2 of 3"]
     page.keyboard.press("Escape")
-    expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator("#student")).to_be_hidden()
     expect(page.locator("tbody button").first).to_be_focused()
 
 
 def test_a_large_class_is_compact_and_drawn_a_page_at_a_time(show):
     starter = {"work.py": "".join(f"# Line {n} of the starter file.\n" for n in range(100))}
-    students = [replace(CLASS[1], name=f"Student {n}", code=starter) for n in range(1, 251)]
+    students = [
+        replace(CLASS[1], id=str(n), name=f"Student {n}", code=starter) for n in range(1, 251)
+    ]
     html = report_page("Homework 1", students)
     assert html.count("Line 7 of the starter file") == 1
     assert html.count("sorts a long list") == 2  # Its pass rate, and the verdict they all share.

@@ -9,6 +9,10 @@ METADATA = b"submission_7:\n  :submitters:\n  - :name: Ada Quill\n    :sid: 0042
 DOWNLOADS = [
     ("Canvas", "501", {"quillada_LATE_501_90001_planning.py": b"x"}),
     ("Canvas", "anon_x7Kq2", {"LATE_anon_x7Kq2_90001_planning.py": b"x"}),
+    ("Canvas", "502", {"team_12_502_90002_planning.py": b"x"}),
+    ("Canvas", "502", {"team_101_LATE_502_90002_planning.py": b"x"}),
+    ("Canvas", "502", {"section_2_team_07_502_90002_planning.py": b"x"}),
+    ("Brightspace", "601", {"601-77 - Ada Quill- Mar 4, 2031 105 PM - planning.py": b"x"}),
     ("Moodle", "31", {"Ada Quill_31_assignsubmission_file/planning.py": b"x"}),
     ("Moodle", "31", {". Ada_31_assignsubmission_file_/planning.py": b"x"}),
     ("Moodle", "31", {"Ada Quill_31_assignsubmission_file_planning.py": b"x"}),

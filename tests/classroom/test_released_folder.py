@@ -54,7 +54,7 @@ def test_its_scores_and_times_stay_tied_to_the_work_they_were_for(tmp_path, run)
 
 def test_its_grades_are_kept_when_a_student_or_an_adjustment_goes(tmp_path, run):
     shutil.rmtree(tmp_path / "class/Di_34_assignsubmission_file")
-    summary = run(adjustments=save(tmp_path / "none.csv", "id\n"))
+    summary = run(adjustments=[save(tmp_path / "none.csv", "id\n")])
     assert (summary.absent, summary.unadjusted) == (["34"], ["32", "33"])
     (kept,) = (summary.out / "earlier").iterdir()
     assert grades(kept)["32"]["score"] == "7"

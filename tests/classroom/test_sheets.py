@@ -72,6 +72,7 @@ def test_the_column_by_heading_title_or_id(tmp_path, column):
         (CANVAS.format("").replace('ë"', "ë"), "line 3: a quotation mark"),
         (CANVAS.format("1").replace('"', ""), "line 3: this row has more cells"),
         ("name,mark\nAda,3\n", "isn't a gradebook"),
+        (CANVAS.format("complete"), "complete or incomplete"),
         ("", "isn't a gradebook"),
         ("PK\3\4", "workbook"),
     ],
@@ -90,8 +91,8 @@ def test_an_unclear_gradebook_is_refused(tmp_path, text, cause):
         ('id, score, extension, comment\nzoë, 87.5, 2 Days, "Très bien, merci"', "utf-8-sig"),
     ],
 )
-def test_adjustments_as_people_save_them(tmp_path, text, encoding):
-    (read,) = read_adjustments(save(tmp_path / "a.csv", text, encoding), 100)
+def test_adjustments_as_people_save_them(tmp_path, suite, text, encoding):
+    (read,) = read_adjustments(save(tmp_path / "a.csv", text, encoding), suite).rows
     assert (read.id, read.score, read.comment) == ("zoë", 87.5, "Très bien, merci")
     assert read.extension == timedelta(days=2)
 
@@ -105,6 +106,15 @@ def test_adjustments_as_people_save_them(tmp_path, text, encoding):
         ("id,submitted\nada,Monday March 2031 10:00", "more than one day"),
         ("id,extension\nada,2", "Write 2 days or 2 hours"),
         ("id,score\nada,850", "out of 100"),
+        ("id,score\nada,+5", "has a sign. To add or take off points, use the `add` column"),
+        ("id,score\nada,-5", "use the `add` column"),
+        ("id,value_iteration\nada,+2", "use the `add` column"),
+        ("id,stopping_threshold\nada,11", "out of 10"),
+        ("id,add\nada,10%", "Write it like 5 or -2.5"),
+        ("id,add\nada,+-5", "Write it like 5 or -2.5"),
+        ("id,add\nada,-500", "more than the whole"),
+        ("id,add,comment\nada,-2,5", "Write it as -2.5"),
+        ("id,score,add\nada,80,5", "both a `score` and an `add`"),
         ("id,score\nada,nan", "isn't a number"),
         ("id,score\nada,87,5", "more cells"),
         ("id,score,comment\nada,87,5", "Write it as 87.5"),
@@ -113,9 +123,9 @@ def test_adjustments_as_people_save_them(tmp_path, text, encoding):
         ("student,score\nada,5", "no `id` column"),
     ],
 )
-def test_unclear_adjustments_are_refused(tmp_path, text, cause):
+def test_unclear_adjustments_are_refused(tmp_path, suite, text, cause):
     with pytest.raises(InputError, match=cause):
-        read_adjustments(save(tmp_path / "a.csv", text), 100)
+        read_adjustments(save(tmp_path / "a.csv", text), suite)
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_the_handout_is_one_page_that_needs_no_network(published):
     page = (published / "handout.html").read_text()
     assert page.count('src="data:image/png') == 6
     assert "<math" in page
-    assert not re.search(r'(src|href)="(?!data:)', page)
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
 
 
 def test_the_notebook_runs_checks_draws_and_is_graded(student_folder, suite, published, run, grade):

@@ -1,16 +1,36 @@
-"""Reads the TA's CSV of extensions, overrides, comments and answers to "needs a human"."""
+"""Reads a TA's CSV of extensions, marks, comments and answers to "needs a human"."""
 
 import re
-from dataclasses import dataclass, fields
-from datetime import datetime, time, timedelta
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import time
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Any
 
+from autograder.classroom.model.adjustment import Adjustment, Extension, Mark, Origin
 from autograder.classroom.sheets.csv_table import CsvRow, Table, letters, read_table
-from autograder.classroom.sheets.numbers_and_dates import parse_duration, parse_number, parse_time
-from autograder.errors import InputError
+from autograder.classroom.sheets.numbers_and_dates import (
+    parse_duration,
+    parse_number,
+    parse_signed,
+    parse_time,
+)
+from autograder.judge.suite.model import Suite, total
 
-Extension = timedelta | datetime | Literal["waive"]
+Parsers = dict[str, Callable[[str], Any]]
+# Our own files put it in front of text that a spreadsheet would run as a formula.
+_APOSTROPHE = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=[ \"]*[=+\-@])")
+
+
+@dataclass(slots=True)
+class Sheet:
+    """One adjustments file."""
+
+    name: str
+    rows: list[Adjustment]
+    cells: list[dict[str, str]]  # Each row as it was typed, for the report to save again.
+    drops_all: bool  # It is only the heading `id`.
 
 
 def _extension(text: str) -> Extension:
@@ -29,83 +49,125 @@ def _attempt(text: str) -> int:
     return int(number)
 
 
-@dataclass(slots=True)
-class Adjustment:
-    """One row of the file. Each annotated field is a column, with the function that reads it."""
-
-    where: str = ""  # The file and line, for messages.
-    id: Annotated[str, str] = ""
-    extension: Annotated[Extension | None, _extension] = None
-    submitted: Annotated[datetime | None, parse_time] = None
-    score: Annotated[float | None, parse_number] = None
-    comment: Annotated[str | None, str] = None
-    file: Annotated[str | None, str] = None
-    attempt: Annotated[int | None, _attempt] = None
-    gradebook_id: Annotated[str | None, str] = None
-    same_as: Annotated[str | None, str] = None
-    note: Annotated[str | None, str] = None  # Changing it makes the row apply to new work.
-
-    def error(self, problem: str) -> InputError:
-        return InputError(f"{self.where}: {problem}")
+def _points(most: float, text: str) -> float:
+    if text[0] in "+＋-−–":
+        raise ValueError("has a sign. To add or take off points, use the `add` column")
+    if (points := parse_number(text)) > most:
+        raise ValueError(f"is above the maximum. Give it out of {most:g}, or a bonus in `add`")
+    return points
 
 
-_PARSERS = {
-    field.name: get_args(field.type)[1] for field in fields(Adjustment) if get_args(field.type)
-} | {"due": _extension}
-_HEADINGS = {letters(name): name for name in (*_PARSERS, "name")}
-_HEADINGS |= {"comments": "comment", "notes": "note"}
+def _add(most: float, text: str) -> float:
+    if abs(points := parse_signed(text)) > most:
+        raise ValueError(f"is more than the whole homework's {most:g} points. Check it")
+    return points
 
 
-def read_adjustments(path: Path, max_score: float) -> list[Adjustment]:
+def _fixed_columns(most: float) -> Parsers:
+    return {
+        "id": str,
+        "extension": _extension,
+        "due": _extension,
+        "submitted": parse_time,
+        "score": partial(_points, most),
+        "add": partial(_add, most),
+        "attempt": _attempt,
+        **dict.fromkeys(
+            ("comment", "file", "gradebook_id", "same_as", "note", "name", "work"), str
+        ),
+    }
+
+
+_PLURALS = {"comments": "comment", "notes": "note"}
+
+
+def question_points(suite: Suite) -> dict[str, float]:
+    tested = {
+        question: total(r.points for t in suite.tasks if t.question == question for r in t.rows)
+        for question in suite.questions
+    }
+    return tested | suite.written
+
+
+def column_of(question: str) -> str:
+    """Its own name, unless another column has that."""
+    taken = letters(question) in map(letters, (*_fixed_columns(0), *_PLURALS))
+    return f"{question}_mark" if taken else question
+
+
+def read_adjustments(path: Path, suite: Suite, name: str = "") -> Sheet:
+    parsers = _fixed_columns(suite.full_marks)
+    for question, most in question_points(suite).items():
+        parsers[column_of(question)] = partial(_points, most)
+    choices = ", ".join(parsers)
+    parsers |= {f"{question}_comment": str for question in question_points(suite)}
+    parsers |= {f"{question}_answer": str.lower for question in suite.written}
     table = read_table(
         path,
         lambda table: table.column("id") is not None,
-        f"has no `id` column. Begin it with a row of headings from: {', '.join(_PARSERS)}.",
+        f"has no `id` column. Begin it with a row of headings from: {choices}.",
     )
-    columns = _columns(table)
-    return [_adjustment(table, row, columns, max_score) for row in table.rows]
+    columns = _columns(table, parsers, choices)
+    sheet = Sheet(name or path.name, [], [], not table.rows and len(columns) == 1)
+    for row in table.rows:
+        cells = {c: _APOSTROPHE.sub("", row.text(n)) for c, n in columns.items() if row.text(n)}
+        values = {c: _value(table, row, c, text, parsers) for c, text in cells.items()}
+        _refuse_split_numbers(table, row, columns, values)
+        where, work = f"{path}, line {row.line}", values.pop("work", None)
+        origin = Origin(where, sheet.name, values.pop("note", None), work and work.lower())
+        sheet.rows.append(_adjustment(origin, values, suite))
+        sheet.cells.append(cells)
+    return sheet
 
 
-def _columns(table: Table) -> dict[str, int]:
+def _columns(table: Table, parsers: Parsers, choices: str) -> dict[str, int]:
+    known = {letters(name): name for name in parsers} | _PLURALS
     columns: dict[str, int] = {}
     for index, heading in enumerate(table.headings):
-        name = _HEADINGS.get(letters(heading))
+        name = known.get(letters(heading))
         if not name and (heading or any(row.text(index) for row in table.rows)):
-            raise table.error(
-                table.header,
-                f"the column {heading!r} is unknown. Use {', '.join(_PARSERS)}, or name.",
-            )
+            raise table.error(table.header, f"the column {heading!r} is unknown. Use {choices}.")
         if name in columns:
             raise table.error(table.header, f"two columns are named {heading!r}. Keep one.")
-        if name in _PARSERS:
+        if name:
             columns[name] = index
     return columns
 
 
-def _adjustment(table: Table, row: CsvRow, columns: dict[str, int], most: float) -> Adjustment:
-    values: dict[str, Any] = {}
-    for name, index in columns.items():
-        if text := row.text(index):
-            try:
-                values[name] = _PARSERS[name](text)
-            except ValueError as error:
-                raise table.error(row, f"the {name} {text!r} {error}.") from error
-    if "id" not in values:
-        raise table.error(row, "the id is missing. Add it, or remove the row.")
+def _value(table: Table, row: CsvRow, column: str, text: str, parsers: Parsers) -> Any:
+    try:
+        return parsers[column](text)
+    except ValueError as error:
+        raise table.error(row, f"the {column} {text!r} {error}.") from error
+
+
+def _adjustment(origin: Origin, values: dict[str, Any], suite: Suite) -> Adjustment:
+    adjustment = Adjustment(origin, values.pop("id", ""))
+    if not adjustment.id:
+        raise adjustment.error("the id is missing. Add it, or remove the row.")
     if "due" in values:
         if "extension" in values:
-            raise table.error(row, "there is both an extension and a due date. Keep one.")
+            raise adjustment.error("there is both an extension and a due date. Keep one.")
         values["extension"] = values.pop("due")
-    if "score" in values and table.dialect.delimiter == ",":
-        _refuse_split_number(table, row, columns["score"])
-    if values.get("score", 0) > most:
-        raise table.error(row, f"the score is above the maximum. Give it out of {most:g}.")
-    return Adjustment(where=f"{table.path}, line {row.line}", **values)
+    values.pop("name", None)
+    for question in (*suite.questions, *suite.written):
+        columns = (column_of(question), f"{question}_comment", f"{question}_answer")
+        score, comment, answer = (values.pop(column, None) for column in columns)
+        if score is not None or comment:
+            adjustment.marks.append(Mark(question, score, comment, answer, origin))
+    for column, value in values.items():
+        adjustment.set(column, value, origin)
+    return adjustment
 
 
-def _refuse_split_number(table: Table, row: CsvRow, score: int) -> None:
+def _refuse_split_numbers(
+    table: Table, row: CsvRow, columns: dict[str, int], values: dict[str, Any]
+) -> None:
     """An unquoted 87,5 would be a score of 87 and a comment of "5"."""
-    whole, rest = row.text(score), row.text(score + 1)
-    names_something = score + 1 in table.columns("id", "attempt", "gradebook_id", "same_as")
-    if whole.isdigit() and rest.isdigit() and not names_something:
-        raise table.error(row, f"the score may be {whole},{rest}. Write it as {whole}.{rest}.")
+    points = [n for column, n in columns.items() if isinstance(values.get(column), float)]
+    numeric = {*points, *table.columns("id", "attempt", "gradebook_id", "same_as")}
+    for n in points if table.dialect.delimiter == "," else []:
+        whole, rest = row.text(n), row.text(n + 1)
+        if whole.lstrip("+-−–").isdigit() and rest.isdigit() and n + 1 not in numeric:
+            problem = f"the {table.headings[n]} may be {whole},{rest}. Write it as {whole}.{rest}."
+            raise table.error(row, problem)

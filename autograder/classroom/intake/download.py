@@ -29,6 +29,7 @@ class Download:
     lms: Lms
     submissions: list[Submission]
     strays: list[str]  # Entries that are nobody's.
+    stray_work: list[str]  # Those of them that may hold code.
 
 
 @dataclass(slots=True)
@@ -57,9 +58,10 @@ def open_download(path: Path, module: str, skip: Collection[Path] = ()) -> Itera
         if isinstance(lms, Plain) and _is_one_students_work(entries, module):
             level = _Level([on_disk(path, skip).named(path.absolute().name)], [])
         own = lms.own_entries(level.entries)
-        strays = [node.name for node in level.outside + _others(level.entries, own)]
+        strays = level.outside + _others(level.entries, own)
         submissions = sorted(lms.read_download(own), key=lambda submission: submission.id)
-        yield Download(lms, submissions, strays)
+        work = [node.name for node in strays if may_hold_code(node)]
+        yield Download(lms, submissions, [node.name for node in strays], work)
 
 
 def _entries(path: Path, skip: Collection[Path], stack: ExitStack) -> list[Node]:

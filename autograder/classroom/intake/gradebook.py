@@ -16,6 +16,7 @@ _EXPECTED = (
     "isn't a gradebook that can be filled in. Pass one of these, with its headings unchanged: "
     f"{', '.join(sorted(lms.export_name for lms in EVERY_LMS if lms.export_name))}."
 )
+_NOT_POINTS = ("complete", "incomplete", "pass", "fail")
 
 
 @dataclass(slots=True)
@@ -29,6 +30,11 @@ class Gradebook:
     @property
     def heading(self) -> str:
         return self.table.headings[self.column.index]
+
+    @property
+    def import_name(self) -> str:
+        """Blackboard reads a tab-separated file only under the name that it gave it."""
+        return "gradebook.xls" if self.table.path.suffix.lower() == ".xls" else "gradebook.csv"
 
     def is_excused(self, person: Person) -> bool:
         return person.row.text(self.column.index).lower() in ("ex", "excused", "exempt")
@@ -56,6 +62,11 @@ def read_gradebook(path: Path, column: str | None, homework_names: Sequence[str]
         choices = ", ".join(repr(table.headings[each.index]) for each in export.grade_columns)
         raise InputError(
             f"{problem} column to fill in {path}. Pass --column with one of: {choices}."
+        )
+    if any(letters(p.row.text(chosen[0].index)) in _NOT_POINTS for p in export.people):
+        raise InputError(
+            f"{path}: {table.headings[chosen[0].index]!r} is graded as complete or incomplete, so "
+            f"{lms.name} would drop points. Set it to show points, and export it again."
         )
     return Gradebook(table, lms, export, chosen[0], _maximum(table, chosen[0]))
 

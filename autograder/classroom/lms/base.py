@@ -19,6 +19,10 @@ class Lms:
     times_in_export = False  # That file has the times of submission, and the download has none.
     takes_feedback_zip = False  # It takes feedback back as a zip, laid out like the download.
     group_advice = ""  # What to do if the download doesn't name a group's members.
+    import_advice = ""  # What can go wrong in an import, and doesn't show in the export.
+    late_advice = ""  # Said when a late penalty goes into its gradebook.
+    skips_over_maximum = False  # Its import leaves out a grade above the column's maximum.
+    over_maximum = "they are entered in full"  # What becomes of such grades.
 
     def own_entries(self, nodes: Sequence[Node]) -> list[Node]:
         """Which of a folder's entries this LMS made, judged by their names alone."""
@@ -31,6 +35,9 @@ class Lms:
     def read_entry(self, node: Node, entry: re.Match[str]) -> Piece:
         """Needed unless `read_download` is replaced."""
         raise NotImplementedError
+
+    def download_advice(self, submissions: Sequence[Submission]) -> str:
+        return ""
 
     def read_export(self, table: Table) -> Export | None:
         """None if the table isn't this LMS's gradebook."""

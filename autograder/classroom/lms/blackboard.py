@@ -20,6 +20,7 @@ _SENDER = re.compile(r"[^:]+:\s*(?P<name>.*?)(?: \((?P<user>[^()]+)\))?\s*")
 _LISTED_FILE = re.compile(r"^\t[^:\n]+: (.+)\n\t[^:\n]+: (.+)$", re.MULTILINE)
 # A percentage or a letter column would take our points for something else.
 _POINTS = re.compile(r"[^:]*:\s*(\d[\d.,]*)\s*(?!percent|letter|complete|text)(?:[^\W\d].*)?")
+_TYPED = re.compile(r"^Submission Field:\s*+(?!There is no student submission|Comments:)", re.M)
 _MISSING_FILE = "The receipt lists a file that isn't in the download. Download it again."
 
 
@@ -28,6 +29,7 @@ class _Receipt:
     name: str = ""
     user: str = ""
     original_names: dict[str, str] = field(default_factory=dict)  # By the name in the zip.
+    typed_text: bool = False  # Known only from an English receipt.
 
 
 class Blackboard(Lms):
@@ -58,6 +60,7 @@ class Blackboard(Lms):
         for head, time in attempts:
             sender = senders.get(head) or _Receipt(user=head.removeprefix(title))
             attempt = _attempt(files[head, time], receipts[head, time].original_names, time)
+            attempt.typed_text = receipts[head, time].typed_text
             pieces.append(Piece(sender.user, sender.name, attempt, time, assignment=head))
         return assemble(pieces)
 
@@ -91,7 +94,8 @@ def _receipt(node: Node) -> _Receipt:
             start = max((n for n, line in enumerate(lines) if line[:1].strip()), default=0)
             listed = _LISTED_FILE.findall("\n".join(lines[start:]))
             names = {clean_name(stored): original for original, stored in listed}
-            return _Receipt(sender["name"], sender["user"] or sender["name"], names)
+            typed = bool(_TYPED.search("\n".join(lines)))
+            return _Receipt(sender["name"], sender["user"] or sender["name"], names, typed)
     return _Receipt()
 
 

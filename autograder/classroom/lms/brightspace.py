@@ -17,13 +17,14 @@ _CLOCK = re.compile(r"(?<=\s)(\d{1,2})(\d\d)(?=(?:\s*[AP]M)?$)", re.IGNORECASE)
 class Brightspace(Lms):
     name = "Brightspace"
     entry_name = re.compile(
-        r"(?P<prefix>(?P<id>\d+)-(?P<assignment>\d+) - (?P<name>.+?) - "
+        r"(?P<prefix>(?P<id>\d+)-(?P<assignment>\d+) - (?P<name>.+?) ?- "
         r"(?P<date>(?:(?! - ).)*\b\d{4}\b(?:(?! - ).)*))(?: - (?P<file>.+))?"
     )
     ids = "internal"
     export_name = "Brightspace grade export"
     takes_feedback_zip = True
     group_advice = "Brightspace doesn't name a group's members."
+    over_maximum = "Brightspace lowers these to it, unless the grade item can exceed it"
 
     def own_entries(self, nodes: Sequence[Node]) -> list[Node]:
         found = super().own_entries(nodes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from autograder.classroom.lms.base import Lms
 from autograder.classroom.model.gradebook_export import Export, GradeColumn, Match, Person
 from autograder.classroom.model.submission import FEEDBACK_FILE, Attempt, Piece, Submission
-from autograder.classroom.sheets.csv_table import Table, letters, name_words
+from autograder.classroom.sheets.csv_table import Table, letters
 from autograder.classroom.sheets.numbers_and_dates import time_or_none
 from autograder.judge.submission.file_tree import Node
 
@@ -22,9 +22,15 @@ class Moodle(Lms):
     export_name = "Moodle grading worksheet"
     times_in_export = takes_feedback_zip = True
     group_advice = "Moodle names a group's members only in the grading worksheet's Group column."
+    import_advice = (
+        "Before a second import, export Moodle's worksheet again and grade with that. Moodle "
+        "skips a grade that has changed since the worksheet was made."
+    )
+    skips_over_maximum = True
+    over_maximum = "Moodle would skip these, so the file has the maximum. Add the rest by hand"
 
     def read_entry(self, node: Node, entry: re.Match[str]) -> Piece:
-        attempt = Attempt()
+        attempt = Attempt(typed_text=entry["plugin"] == "onlinetext")
         if entry["plugin"] == "file" and entry["file"]:
             attempt.nodes = [node.named(entry["file"])]
             attempt.feedback_path = f"{entry['prefix']}_{FEEDBACK_FILE}"
@@ -52,6 +58,7 @@ class Moodle(Lms):
                 row.texts(shared) or [text.strip() for text in row.cells[:6] if "@" in text],
                 row.text(group),
                 draft=row.text(status).lower().startswith("draft"),
+                has_submitted=row.text(status).lower().startswith(("draft", "submitted")),
             )
             for row in table.rows
             if (match := re.fullmatch(r"\D*(\d+)", row.text(identifier)))
@@ -68,14 +75,14 @@ class Moodle(Lms):
         match = super().match(submission, export)
         for person in match.people:
             anonymous = name + person.own_id in map(letters, person.row.cells)
-            if not anonymous and not all(word in name for word in name_words(person.name)):
+            if not anonymous and not person.is_named_in(name):
                 match.review_reason = person.under_another_name()
         return match
 
     def complete(self, attempt: Attempt, match: Match, sender: Match, table: Table) -> Attempt:
         """Only the worksheet has the times, and tells a group from a person."""
-        if match.by == "group" or not match.certain:
-            # Moodle would give the feedback to the participant with that number.
+        if not match.certain:
+            # Moodle might give the feedback to the participant with that number.
             attempt = replace(attempt, feedback_path="")
         if not sender.certain:
             return attempt

@@ -18,10 +18,15 @@ class Person:
     shared_ids: list[str]  # Those that other systems know too: student number, login, e-mail.
     group: str = ""
     draft: bool = False
+    has_submitted: bool = False  # The export says so. Most don't tell.
 
     @property
     def ids(self) -> list[str]:
         return [each for each in (self.own_id, *self.shared_ids) if each]
+
+    def is_named_in(self, name: str) -> bool:
+        """Whether a download's name has every word of theirs, in any order and spacing."""
+        return all(word in letters(name) for word in name_words(self.name))
 
     def under_another_name(self) -> str:
         return f"The gradebook has this id under another name, {self}. {_FIX}"

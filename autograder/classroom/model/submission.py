@@ -20,6 +20,7 @@ class Attempt:
     marked_late: bool | None = None  # None where the LMS doesn't say.
     feedback_path: str = ""  # Where the LMS looks for the feedback in a zip.
     review_reason: str = ""  # Why it needs a human.
+    typed_text: bool = False  # They also typed something into the LMS.
 
 
 @dataclass(slots=True)
@@ -32,6 +33,7 @@ class Submission:
     aliases: tuple[str, ...] = ()  # Other ids of the same person.
     notes: tuple[str, ...] = ()  # For the student.
     review_reason: str = ""  # Why it needs a human, unless the adjustments choose an attempt.
+    possible_ids: tuple[str, ...] = ()  # What else the id may be, if the name has two readings.
 
 
 @dataclass(slots=True)
@@ -82,5 +84,6 @@ def _joined(parts: list[Attempt]) -> Attempt:
         first,
         nodes=[node for part in parts for node in part.nodes],
         marked_late=any(part.marked_late for part in parts) or first.marked_late,
+        typed_text=any(part.typed_text for part in parts),
         review_reason=first.review_reason or ("" if first.nodes else TEXT_ONLY),
     )

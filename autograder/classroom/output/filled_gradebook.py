@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
 from autograder.classroom.intake.gradebook import Gradebook
 from autograder.classroom.model.gradebook_export import Person
 from autograder.classroom.run.outcome import RunOutcome
-
-GRADEBOOK = "gradebook.csv"
 
 
 def points_earned(book: Gradebook, run: RunOutcome) -> dict[Person, Decimal]:
@@ -20,6 +18,12 @@ def points_earned(book: Gradebook, run: RunOutcome) -> dict[Person, Decimal]:
         for person in entry.match.certain
     }
     return {p: Decimal(text).quantize(Decimal("0.01"), ROUND_HALF_UP) for p, text in points.items()}
+
+
+def points_entered(book: Gradebook, run: RunOutcome) -> dict[Person, Decimal]:
+    points = points_earned(book, run) | dict.fromkeys(run.zeroed or [], Decimal("0.00"))
+    most = Decimal(f"{book.maximum:.8f}").quantize(Decimal("0.01"), ROUND_DOWN)
+    return {p: min(n, most) if book.lms.skips_over_maximum else n for p, n in points.items()}
 
 
 def filled(book: Gradebook, points: Mapping[Person, Decimal]) -> bytes:

@@ -4,11 +4,13 @@ import base64
 import hashlib
 from functools import cache, lru_cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from autograder.classroom.output.safe_markdown import as_typed
 
 _JINJA = Environment(
     loader=PackageLoader("autograder.classroom.output"),
-    autoescape=True,
+    autoescape=select_autoescape(disabled_extensions=["txt"], default=True),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -24,19 +26,21 @@ def render(template: str, **values: object) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _points(points: float) -> str:
-    return f"{round(points, 2):g}"
+def _points(points: float | None) -> str:
+    return "–" if points is None else f"{round(points, 2):g}"
 
 
 def _plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-@cache
+@lru_cache(maxsize=8)
 def _csp_hash(source: str) -> str:
     """What lets a Content-Security-Policy allow this stylesheet or script and no other."""
     digest = hashlib.sha256(source.encode()).digest()
     return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
-_JINJA.filters.update(points=_points, plural=_plural, inline=cache(render), csp_hash=_csp_hash)
+_JINJA.filters.update(
+    points=_points, plural=_plural, inline=cache(render), csp_hash=_csp_hash, as_typed=as_typed
+)

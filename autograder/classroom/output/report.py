@@ -1,22 +1,34 @@
 """The class report for staff: what to go over, who needs a human, and everyone's work."""
 
+import hashlib
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import count
-from operator import attrgetter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from autograder.classroom.model.result import Student
+from autograder.classroom.model.result import NOT_STARTED, Student
+from autograder.classroom.model.written import MarkingGuide
+from autograder.classroom.output.code_files import same_code
+from autograder.classroom.output.mathematics import font_rules
 from autograder.classroom.output.render_html import render
+from autograder.classroom.output.report_data import Rows, pack, rows_by_file, written_questions
+from autograder.classroom.output.summary import SAME_CODE, advice, warnings
+from autograder.classroom.run.outcome import RunOutcome
 from autograder.judge.scoring.verdicts import Verdict
 
 REPORT = "report.html"
-NOT_STARTED = "not_started"
 
-_FIELDS = ("id", "file", "status", "score", "raw_score", "max_score", "notes", "reason", "comment")
-# What the script shows of a verdict; report.js unpacks the fields in this order.
-_shown = attrgetter("question", "title", "hidden", "score", "max_score", "mistake")
+
+@dataclass(frozen=True, slots=True)
+class Desk:
+    """What the report needs of a run, besides the students."""
+
+    key: str = ""  # Keeps this class's unsaved marks apart from another's, in one browser.
+    guide: MarkingGuide = field(default_factory=MarkingGuide)
+    files: dict[str, Rows] = field(default_factory=dict)
+    advice: Sequence[str] = ()
+    warnings: dict[str, list[str]] = field(default_factory=dict)
+    same_code: Sequence[list[Student]] = ()
 
 
 @dataclass(slots=True)
@@ -24,30 +36,46 @@ class Group:
     """Students who went wrong in the same way."""
 
     example: Verdict
-    students: set[int]  # Positions in the class.
+    cause: str | None
+    students: set[int] = field(default_factory=set)  # Positions in the class.
+    hints: dict[str, str] = field(default_factory=dict)  # By question.
 
 
-def report_page(title: str, students: Sequence[Student]) -> str:
+def desk_of(run: RunOutcome, guide: MarkingGuide) -> Desk:
+    key = hashlib.sha256(ascii((run.suite.title, str(run.out.resolve()))).encode()).hexdigest()
+    lists = {each.heading: list(map(str, each.items)) for each in warnings(run)}
+    lists = {heading: items for heading, items in lists.items() if items}
+    return Desk(key[:16], guide, rows_by_file(run), list(advice(run)), lists, same_code(run))
+
+
+def report_page(title: str, students: Sequence[Student], desk: Desk | None = None) -> str:
     """One file that works offline. The summary is HTML; each student is drawn on demand."""
-    graded = {i: student for i, student in enumerate(students) if student.status == "graded"}
-    scores = [student.score for student in graded.values() if student.score is not None]
+    desk = desk or Desk()
+    tested = {i: s for i, s in enumerate(students) if s.rows and not s.needs_human}
+    scores = [student.score for student in students if student.score is not None]
     max_score = max((student.max_score for student in students), default=0)
-    groups = _failure_groups(graded)
+    groups, written = _failure_groups(tested), written_questions(students, desk.guide)
+    positions = {student.id: position for position, student in enumerate(students)}
     return render(
         "report.html",
         title=title,
+        desk=desk,
         students=students,
-        ungraded=[student for student in students if student.status != "graded"],
-        graded=len(graded),
+        held={i: student for i, student in enumerate(students) if student.needs_human},
+        graded=len(scores),
         max_score=max_score,
         mean=statistics.fmean(scores) if scores else None,
         median=statistics.median(scores) if scores else None,
         distribution=_distribution(scores, max_score),
-        tests=_tests(graded.values()),
-        mistakes=[group for group in groups if group.example.mistake not in (None, NOT_STARTED)],
-        not_started=[group for group in groups if group.example.mistake == NOT_STARTED],
-        unrecognised=[group for group in groups if not group.example.mistake],
-        packed=_pack(students),
+        tests=_tests(tested.values()),
+        mistakes=[group for group in groups if group.cause not in (None, NOT_STARTED)],
+        not_started=[group for group in groups if group.cause == NOT_STARTED],
+        unrecognised=[group for group in groups if not group.cause],
+        same_heading=SAME_CODE,
+        same_code=[[positions[student.id] for student in each] for each in desk.same_code],
+        written=written,
+        font=font_rules(str(written)),
+        packed=pack(students) | {"written": written, "files": desk.files, "key": desk.key},
     )
 
 
@@ -69,37 +97,23 @@ def _tests(students: Iterable[Student]) -> dict[str, dict[str, list[Verdict]]]:
 
 
 def _failure_groups(students: dict[int, Student]) -> list[Group]:
-    """Largest first. Without a named mistake, a group fails the same tests in the same way."""
+    """Largest first. A student counts once in a group, however many tests they fail."""
     groups: dict[Hashable, Group] = {}
     for position, student in students.items():
-        for question, verdicts in student.by_question().items():
-            failures = [verdict for verdict in verdicts if not verdict.passed]
-            unexplained = tuple((v.name, v.behaviour) for v in failures if not v.mistake)
-            for failure in failures:
-                key = question, failure.mistake or unexplained
-                groups.setdefault(key, Group(failure, set())).students.add(position)
+        for key, failure, cause, hint in _failures(student):
+            group = groups.setdefault(key, Group(failure, cause))
+            group.students.add(position)
+            group.hints.setdefault(failure.question, hint)
     return sorted(groups.values(), key=lambda group: -len(group.students))
 
 
-def _pack(students: Iterable[Student]) -> dict[str, object]:
-    """The script's data. A class shares most verdicts and lines of code, so each is stored once."""
-    lines: dict[str, int] = defaultdict(count().__next__)
-    verdicts: dict[Hashable, int] = defaultdict(count().__next__)
-    entries = [
-        {
-            **{field: getattr(student, field) for field in _FIELDS},
-            "name": student.name or student.id,
-            "verdicts": [verdicts[row.detail or row.message, _shown(row)] for row in student.rows],
-            "code": [
-                (name, [lines[line] for line in _lines(text)])
-                for name, text in student.code.items()
-            ],
-        }
-        for student in students
-    ]
-    return {"students": entries, "verdicts": list(verdicts), "lines": list(lines)}
-
-
-def _lines(code: str) -> list[str]:
-    """Split as Python numbers them: `splitlines` would also break at a form feed."""
-    return code.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+def _failures(student: Student) -> Iterator[tuple[Hashable, Verdict, str | None, str]]:
+    """A cause is one group in every question. Without one, a group fails the same tests alike."""
+    for question, verdicts in student.by_question().items():
+        failures = [verdict for verdict in verdicts if not verdict.passed]
+        unexplained = tuple((v.name, v.behaviour) for v in failures if not v.mistake)
+        for failure in failures:
+            if not failure.mistake:
+                yield (question, unexplained), failure, None, ""
+            for cause, hint in [(failure.mistake, failure.hint)] * bool(failure.mistake):
+                yield (question, cause) if cause == NOT_STARTED else cause, failure, cause, hint

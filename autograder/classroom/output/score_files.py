@@ -2,19 +2,21 @@
 
 import json
 import re
+from collections import defaultdict
 from operator import attrgetter
+from pathlib import Path
 
 from autograder.classroom.model.result import Student
 from autograder.classroom.run.outcome import RunOutcome
 from autograder.classroom.sheets.csv_table import Dialect
-from autograder.judge.suite.model import total
 
 GRADES, RESULTS = "grades.csv", "results.json"
 
 _STUDENT_KEYS = (
     *("id", "name", "file", "status", "reason", "score", "raw_score", "max_score", "submitted"),
-    *("late_percent", "overridden", "comment", "notes", "submission_hash"),
+    *("late_percent", "overridden", "added", "comment", "notes", "submission_hash"),
 )
+_QUESTION_KEYS = ("name", "score", "max_score", "by_hand", "comment")
 _TEST_KEYS = ("question", "name", "hidden", "score", "max_score", "message", "detail", "mistake")
 _SPREADSHEET = Dialect("utf_8_sig", ",", "\r\n", quote_all=False)  # Excel needs the mark.
 # Where semicolons separate cells, a formula could also begin after one.
@@ -22,14 +24,14 @@ _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")
 
 
 def grades_csv(run: RunOutcome) -> bytes:
-    scores = ("raw_score", "late_percent", "score", "max_score")
+    added = ("added",) * any(student.added for student in run.students)
+    scores = ("raw_score", *added, "late_percent", "score", "max_score")
     before, after = ("id", "name", "status"), (*scores, "file", "submitted", "comment", "reason")
-    rows = [[*before, *run.suite.questions, *after]]
+    rows = [[*before, *run.suite.questions, *run.suite.written, *after]]
     for student in run.students:
-        questions = {} if student.raw_score is None else student.by_question()
-        marks = {name: total(test.score for test in tests) for name, tests in questions.items()}
-        values = [*attrgetter(*before)(student), *map(marks.get, run.suite.questions)]
-        rows.append(list(map(_cell, [*values, *attrgetter(*after)(student)])))
+        marks = [question.score for question in student.questions]
+        values = [*attrgetter(*before)(student), *marks, *attrgetter(*after)(student)]
+        rows.append(list(map(_cell, values)))
     return _SPREADSHEET.write(rows)
 
 
@@ -47,8 +49,21 @@ def results_json(run: RunOutcome, pages: dict[str, str]) -> bytes:
     def line(student: Student) -> bytes:
         record = {key: getattr(student, key) for key in _STUDENT_KEYS}
         rows = [dict(zip(_TEST_KEYS, test_values(row), strict=True)) for row in student.rows]
+        record["questions"] = [
+            {key: getattr(each, key) for key in _QUESTION_KEYS} for each in student.questions
+        ]
         return encode(record | {"feedback": pages[student.id], "rows": rows}).encode()
 
     empty = encode({"format": 1, "title": suite.title, "suite_hash": suite.hash, "students": []})
     lines = b",\n".join(map(line, run.students))
     return b"%s\n%s\n]}\n" % (empty.removesuffix("]}").encode(), lines)
+
+
+def scores_of_tests(results: Path) -> dict[str, dict[str, float]]:
+    """What the tests gave in the run that wrote this file, by student and question."""
+    scores: dict[str, dict[str, float]] = {}
+    for student in json.loads(results.read_bytes())["students"] if results.exists() else []:
+        questions = scores[student["id"]] = defaultdict(float)
+        for row in student["rows"]:
+            questions[row["question"]] += row["score"]
+    return scores

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.authoring.config import Late
+from autograder.classroom.intake.adjustments import Sheet
 from autograder.classroom.intake.download import Download
 from autograder.classroom.intake.gradebook import Gradebook
+from autograder.classroom.model.gradebook_export import Person
 from autograder.classroom.model.result import Student
 from autograder.classroom.roster.entry import Entry
 from autograder.judge.suite.model import Suite
@@ -24,6 +26,8 @@ class RunOutcome:
     reused: int
     absent: list[str]  # Scored in the last run, and gone now.
     unadjusted: list[str]  # Adjusted in the last run, and not now.
+    sheets: list[Sheet]
+    zeroed: list[Person] | None  # With --zero-missing.
     notices: list[str] = field(default_factory=list)
 
     def pairs(self) -> Iterator[tuple[Entry, Student]]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from autograder.classroom.model.result import Graded
 from autograder.classroom.roster.entry import Entry
+from autograder.classroom.run.code_summary import with_code_summary
 from autograder.classroom.run.grade_one import grade_one
 from autograder.classroom.run.result_cache import Key, ResultCache
 from autograder.errors import NeedsHuman
@@ -47,7 +48,7 @@ def grade_all(
 
 
 def _grade(suite: Suite, job: Job, spawn: Spawn) -> Graded:
-    return grade_one(suite, job.files, job.choice, spawn)
+    return with_code_summary(grade_one(suite, job.files, job.choice, spawn), job.files, suite)
 
 
 def grade_roster(
@@ -69,7 +70,8 @@ def grade_roster(
             try:
                 files = _read(entry)
             except NeedsHuman as reason:
-                finish([entry.id], Graded("needs_human", reason=str(reason)))
+                sent = [node.name for node in entry.attempt.nodes]
+                finish([entry.id], Graded("needs_human", reason=str(reason), sent=sent))
                 continue
             key = Key(digest(files), entry.adjustment.file)
             if key in cache.results:
@@ -93,4 +95,6 @@ def _read(entry: Entry) -> dict[str, bytes]:
         raise NeedsHuman(reason)
     if files := read_nodes(entry.attempt.nodes):
         return files
-    raise NeedsHuman("The submission is empty. Ask for it again, or give a `score`.")
+    raise NeedsHuman(
+        "The submission is empty." if entry.submission.attempts else "They sent nothing."
+    )

@@ -89,7 +89,11 @@ def name_words(name: str) -> list[str]:
 
 def decode(data: bytes) -> tuple[str, str]:
     """The text, and the encoding that writes it back as it was, byte-order mark included."""
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # Text that is valid UTF-8 is that. The library would take a lone "−" for three other signs.
+    is_utf_8 = b"\0" not in data and data.decode(errors="ignore").encode() == data
+    best = from_bytes(
+        data, cp_isolation=["utf_8"] if is_utf_8 else _ENCODINGS, threshold=1.0
+    ).best()
     if best is None:
         raise ValueError("it isn't text in UTF-8, UTF-16 or Windows-1252")
     return str(best), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding

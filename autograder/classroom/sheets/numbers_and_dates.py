@@ -25,6 +25,13 @@ def parse_number(text: str) -> float:
     return float(digits.replace(",", "."))
 
 
+def parse_signed(text: str) -> float:
+    size = re.sub(r"^[+\-−–]\s*(?=[\d.,])", "", text)
+    if not re.match(r"[\d.,]", size) or re.search(r"[^\d.,'’ eE+-]", size):
+        raise ValueError("isn't a number. Write it like 5 or -2.5")
+    return parse_number(size) * (1 if size == text or text[0] == "+" else -1)
+
+
 def parse_duration(text: str) -> timedelta | None:
     """A length such as "2 days" or "36h", or None if the text is something else."""
     match = _DURATION.fullmatch(text)

@@ -39,9 +39,9 @@ def read_path(path: Path) -> dict[str, bytes]:
     return read_nodes([node])
 
 
-def read_nodes(nodes: Sequence[Node]) -> dict[str, bytes]:
-    """Contents by relative path. Files that are neither code nor small data are listed empty."""
-    reader = _Reader()
+def read_nodes(nodes: Sequence[Node], data: tuple[str, ...] = DATA) -> dict[str, bytes]:
+    """Contents by relative path. Files that are neither code nor small `data` are listed empty."""
+    reader = _Reader(data)
     for node in nodes:
         if node.kind == "link" and len(nodes) == 1:
             raise NeedsHuman(
@@ -74,7 +74,8 @@ def _is_container(node: Node) -> bool:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, data: tuple[str, ...]) -> None:
+        self.data = data
         self.files: dict[str, bytes] = {}
         self.entries = 0
         self.unpacked_bytes = 0
@@ -118,7 +119,7 @@ class _Reader:
             _limit_size(node.size, MAX_NOTEBOOK_BYTES, path)
         elif name.endswith(CLOSED_ARCHIVES):  # The real work may be in there, beside a stub.
             raise NeedsHuman(f"{path} isn't a zip or tar.gz archive. Unpack it in its place.")
-        elif node.size > MAX_DATA_BYTES or ("." in name and not name.endswith(DATA)):
+        elif node.size > MAX_DATA_BYTES or ("." in name and not name.endswith(self.data)):
             return b""
         self.unpacked_bytes += node.size
         _limit_size(self.unpacked_bytes, MAX_UNPACKED_BYTES, "The unpacked submission")

@@ -97,6 +97,7 @@ class Suite:
     shared: dict[str, str]  # Source by path, of what students may import.
     staff: dict[str, str]  # Source by path, for children that substitute helpers and run checks.
     withheld: dict[str, float] = field(default_factory=dict)  # Points left out, by question.
+    written: dict[str, float] = field(default_factory=dict)  # Points that staff give by hand.
 
     @cached_property
     def questions(self) -> list[str]:
@@ -109,6 +110,11 @@ class Suite:
     @cached_property
     def max_score(self) -> float:
         return total(row.points for task in self.tasks for row in task.rows)
+
+    @property
+    def full_marks(self) -> float:
+        """The tests' points, and the written questions'."""
+        return total([self.max_score, *self.written.values()])
 
     @property
     def reference(self) -> str:
