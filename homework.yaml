@@ -4,17 +4,20 @@ module: planning
 # A question takes points for each test, or one number that is shared among its tests.
 questions:
   policy_evaluation:
-    rover_values: 2
-    action_indices: 3
-    probabilities: 3
-    negative_values: 1
-    edge_cases: 1
-    high_discount: 2
+    rover_values: 1
+    action_indices: 1.5
+    probabilities: 1.5
+    negative_values: 1.5
+    edge_cases: 1.5
+    precision: 1.5
+    high_discount: 1.5
     no_side_effects: 1
-    hidden_action_indices: 4
-    hidden_probabilities: 4
+    random_worlds: 2
+    hidden_random_worlds: 2
+    hidden_action_indices: 2.5
+    hidden_probabilities: 3
     hidden_edge_cases: 2
-    hidden_high_discount: 1
+    hidden_high_discount: 1.5
     hidden_side_effects: 1
   stopping_threshold:
     formula: 2
@@ -24,43 +27,53 @@ questions:
     hidden_formula: 3
     hidden_bad_arguments: 2
   value_iteration:
-    rover_second_sweep: 2
-    grid_optimal_values: 2
-    chain_1146_sweeps: 1
-    synchronous_sweeps: 2
-    optimal_values: 2
-    greedy_policy: 2
-    residuals: 2
+    rover_second_sweep: 1
+    grid_optimal_values: 0.5
+    synchronous_sweeps: 1
+    expectation: 1
+    chain_1146_sweeps: 0.5
+    optimal_values: 1
+    greedy_policy: 1.5
+    residuals: 1.5
     stopping_rule: 2
-    negative_values: 1
-    edge_cases: 1
-    long_run: 1
+    negative_values: 2
+    edge_cases: 2
+    long_run: 2
     no_side_effects: 1
+    random_worlds: 2
+    hidden_random_worlds: 3
+    hidden_optimal_values: 2
+    hidden_greedy_policy: 2
     hidden_sweeps: 3
-    hidden_optimal_values: 4
-    hidden_greedy_policy: 3
-    hidden_stopping_rule: 3
-    hidden_edge_cases: 2
+    hidden_stopping_rule: 2.5
+    hidden_edge_cases: 2.5
     hidden_side_effects: 1
   policy_iteration:
-    rover_two_policies: 2
-    optimal_policy: 3
-    history: 3
+    rover_two_policies: 0.5
+    first_evaluation: 0.5
+    optimal_policy: 1
+    history: 2.5
     starting_policy: 2
-    ties: 1
+    ties: 1.5
     negative_values: 1
     edge_cases: 1
-    long_run: 1
+    long_run: 1.5
     no_side_effects: 1
-    hidden_optimal_policy: 5
-    hidden_history: 5
-    hidden_starting_policy: 2
-    hidden_edge_cases: 2
+    random_worlds: 2.5
+    hidden_random_worlds: 4
+    hidden_optimal_policy: 1.5
+    hidden_history: 4.5
+    hidden_starting_policy: 2.5
+    hidden_edge_cases: 1.5
     hidden_side_effects: 1
 
 # Questions that staff mark by hand, with their points.
 # written:
 #   contraction: 10
+
+# The most points that a known mistake costs. 0 allows it. `homework audit` lists the mistakes.
+# deductions:
+#   value_iteration.in_place_sweep: 0
 
 limits:
   seconds: 2  # CPU time for one call

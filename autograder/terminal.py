@@ -32,12 +32,16 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def audit_table(audit: "Audit") -> str:
-    rows = [("Function", "Mistake", "Public", "Hidden", "Cost")]
+    rows = [("Function", "Mistake", "Public", "Hidden", "Cost", "Should cost")]
     for trial in (trial for trial in audit.trials if trial.kind == "mistake"):
-        costs = (trial.cost(False), trial.cost(True), trial.cost(False) + trial.cost(True))
-        rows.append((trial.function, trial.name, f"{costs[0]:g}", f"{costs[1]:g}", f"{costs[2]:g}"))
+        public, hidden, cost = (f"{trial.cost(each):g}" for each in (False, True, None))
+        band = " to ".join(f"{points:g}" for points in dict.fromkeys(trial.band or ()))
+        if trial.fault and trial.deduction is None:
+            band += f" ({trial.fault.name.lower().replace('_', ' ')})"
+        rows.append((trial.function, trial.name, public, hidden, cost, band))
     first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
-    return "\n".join(f"{a:{first}}  {b:{second}}{c:>8}{d:>8}{e:>8}" for a, b, c, d, e in rows)
+    lines = (f"{a:{first}}  {b:{second}}{c:>8}{d:>8}{e:>8}  {f}" for a, b, c, d, e, f in rows)
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def audit_verdict(audit: "Audit") -> str:
@@ -51,4 +55,4 @@ def audit_verdict(audit: "Audit") -> str:
     )
     if audit.headroom < WANTED_HEADROOM:
         text += f" Aim for {WANTED_HEADROOM}: raise limits.seconds, or that case's patience."
-    return text
+    return "\n".join([text, *(f"Warning: {warning}" for warning in audit.warnings)])

@@ -8,7 +8,7 @@ def edited(source, before, after):
 
 def score(graded):
     assert graded.status == "graded", graded.reason
-    return sum(row.score for row in graded.rows)
+    return round(sum(row.score for row in graded.rows), 6)
 
 
 def lost(graded):

@@ -2,6 +2,7 @@
 
 from autograder.authoring.mistakes import mistake, mistakes_in
 from autograder.authoring.question import Case, Cases, Fragile, Question, Rng
+from autograder.judge.suite.faults import Fault
 from autograder.judge.suite.matchers import (
     AnyOf,
     Anything,
@@ -11,6 +12,7 @@ from autograder.judge.suite.matchers import (
     Close,
     Each,
     Equal,
+    Every,
     LastOf,
     Length,
     Matcher,

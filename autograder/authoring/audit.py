@@ -8,15 +8,16 @@ from functools import partial
 from typing import Literal
 
 from autograder.authoring.course import Course
+from autograder.authoring.deductions import deductions_of, faults_of
 from autograder.authoring.stubs import stubs_of
 from autograder.errors import GraderFault, InputError
 from autograder.judge.execution.process import Spawn, Spawned
 from autograder.judge.run_suite import judge
-from autograder.judge.scoring.diagnosis import cause_of
 from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.dependencies import Outline, Scope
 from autograder.judge.submission.program import Cell, Program
-from autograder.judge.suite.model import Suite, Task, total
+from autograder.judge.suite.faults import Fault
+from autograder.judge.suite.model import Suite, Task, cause_of, total
 from autograder.sandbox.confinement import confined
 from autograder.sandbox.pool import in_parallel
 
@@ -27,6 +28,7 @@ from solutions.mistakes import {function} as _module
 _wrong = mistakes_in(_module)[{index}].function
 def {function}(*arguments): return _wrong(*arguments)
 """
+ROUNDING = 0.05  # Points.
 
 
 @dataclass
@@ -37,19 +39,33 @@ class Trial:
     tasks: list[Task]  # Those to grade.
     function: str = ""  # The one that is unwritten, or has the mistake.
     marks: Marks = field(default_factory=lambda: Marks("", []))
+    fault: Fault | None = None  # The mistake's kind, if it has one.
+    deduction: float | None = None  # Its price in homework.yaml, which comes before its kind's.
+
+    @property
+    def band(self) -> tuple[float, float] | None:
+        """The least and the most that the mistake should cost."""
+        if self.deduction is not None:
+            return self.deduction, self.deduction
+        points = self.tasks[0].points
+        return self.fault and (
+            total([self.fault.least * points]),
+            total([self.fault.most * points]),
+        )
 
     @property
     def lost(self) -> list[Verdict]:
         return [row for row in self.marks.rows if not row.passed]
 
-    def cost(self, hidden: bool) -> float:
-        return total(row.max_score for row in self.lost if row.hidden == hidden)
+    def cost(self, hidden: bool | None = None) -> float:
+        return total(row.max_score - row.score for row in self.lost if hidden in (None, row.hidden))
 
 
 @dataclass
 class Audit:
     trials: list[Trial]
     problems: list[str]
+    warnings: list[str]  # They don't stop publishing.
 
     @property
     def headroom(self) -> float:
@@ -63,7 +79,9 @@ def audit(course: Course, suite: Suite) -> Audit:
     _run_all(suite, others)
     _run_all(_sharing_mistakes(course, suite, mistakes), mistakes)
     problems = [problem for trial in (*others, *mistakes) for problem in _problems(trial)]
-    return Audit([*others, *mistakes], [*problems, *_weak_tests(suite, mistakes)])
+    return Audit(
+        [*others, *mistakes], [*problems, *_weak_tests(suite, mistakes)], _too_cheap(mistakes)
+    )
 
 
 def _run_all(suite: Suite, trials: list[Trial]) -> None:
@@ -114,10 +132,18 @@ def _mistake_trials(course: Course, suite: Suite) -> Iterator[Trial]:
     with course.importable():
         for task in suite.tasks:
             function = task.function
-            for index, each in enumerate(course.load_mistakes(function)):
+            (question,) = (q for q in course.load_question(task.question) if q.function == function)
+            mistakes = course.load_mistakes(function)
+            faults = faults_of(question.symptoms + mistakes)
+            deductions = deductions_of(course.config, function)
+            for index, each in enumerate(mistakes):
                 source = MISTAKEN_SUBMISSION.format(function=function, index=index)
-                program = Program.of(main, {main: source})
-                yield Trial("mistake", each.name, program, [task], function)
+                trial = Trial(
+                    "mistake", each.name, Program.of(main, {main: source}), [task], function
+                )
+                trial.fault = faults.get(each.cause)
+                trial.deduction = deductions.get(each.cause.lower())
+                yield trial
 
 
 def _sharing_mistakes(course: Course, suite: Suite, trials: list[Trial]) -> Suite:
@@ -153,13 +179,31 @@ def _mistake_problems(trial: Trial) -> Iterator[str]:
     (task,) = trial.tasks
     has_local_check = any(not row.hidden for row in task.rows)
     seen = [row for row in trial.lost if not (row.hidden and has_local_check)]
+    least, most = trial.band or (0, math.inf)
+    if trial.cost() > most + ROUNDING:
+        advice = "Add cases, so that it is named on each test that it fails"
+        yield f"{who} costs {trial.cost():g} points, which is over {most:g}. {advice}."
+    elif trial.deduction and trial.cost() < least - ROUNDING:
+        yield f"{who} costs only {trial.cost():g} points, not {least:g}. Its tests need more."
+    if trial.deduction == 0:
+        return
     if not seen:
         yield f"{who} passes every {'public ' * has_local_check}test. Add a case that catches it."
-    elif not any(row.mistake == cause for row in seen):
+    elif not any(cause in row.causes for row in seen):
         yield f"{who} is caught but not named. Add a case where it differs from the rest."
     # A mistake that makes a loop run on is rightly called that too.
-    if others := {row.mistake for row in trial.lost} - {cause, None, "endless_loop"}:
-        yield f"{who} looks like {', '.join(map(str, others))}. Add a case where they differ."
+    if others := {each for row in trial.lost for each in row.causes} - {cause, "endless_loop"}:
+        yield f"{who} looks like {', '.join(sorted(others))}. Add a case where they differ."
+
+
+def _too_cheap(mistakes: list[Trial]) -> list[str]:
+    """An instructor may share the points as they like, so this is only a warning."""
+    return [
+        f"{trial.function}'s mistake {trial.name} costs only {trial.cost():g} points, and its kind "
+        f"should cost {trial.band[0]:g} or more. Its tests have too few points."
+        for trial in mistakes
+        if trial.band and trial.deduction is None and trial.cost() < trial.band[0] - ROUNDING
+    ]
 
 
 def _weak_tests(suite: Suite, mistakes: list[Trial]) -> Iterator[str]:
@@ -167,7 +211,7 @@ def _weak_tests(suite: Suite, mistakes: list[Trial]) -> Iterator[str]:
     for task in suite.tasks:
         public = {case.retry for row in task.rows if not row.hidden for case in row.cases}
         for row in task.rows:
-            if (task.question, row.name) not in failed:
+            if (task.question, row.name) not in failed and 0 not in task.prices.values():
                 where = f"solutions/mistakes/{task.function}.py"
                 yield f"No mistake fails {task.question}'s test {row.name}. Add one to {where}."
             if row.hidden and all(case.retry in public for case in row.cases):

@@ -26,7 +26,6 @@ from pydantic import (
 from autograder.errors import InputError
 
 FILE = "homework.yaml"
-SPACE = "Put a space after each key's colon."
 Place = tuple[str, ...]
 Points = Annotated[float, Field(ge=0, le=10_000)]
 QuestionPoints = Annotated[
@@ -79,6 +78,7 @@ class Config(Section):
     module: str  # The student's file, and the reference's in solutions/, without ".py".
     questions: dict[str, QuestionPoints] = Field(min_length=1)
     written: dict[str, Annotated[Points, Field(gt=0)]] = {}  # Questions that are marked by hand.
+    deductions: dict[str, Points] = {}  # By "function.mistake".
     limits: Limits = Limits()
     late: Late | None = None
     _lines: dict[Place, int] = PrivateAttr(default_factory=dict)
@@ -101,6 +101,9 @@ def load_config(path: Path) -> Config:
     lines: dict[Place, int] = {}
     try:
         text = str(from_bytes(path.read_bytes()).best() or "").replace("\N{NO-BREAK SPACE}", " ")
+        text = re.sub(
+            r"(?m)^( *[a-zA-Z][\w.]*:)(?=\w)", r"\1 ", text
+        )  # To YAML, `a:5` is one word.
         root = yaml.compose(text, yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{FILE} should be lines of `key: value`, starting with `title:`.")
@@ -112,7 +115,7 @@ def load_config(path: Path) -> Config:
         line = f", line {mark.line + 1}" if mark else ""
         raise InputError(
             f"{FILE}{line}: {getattr(error, 'problem', error)}. "
-            f"Indent with spaces, and put quotes around text that holds a colon. {SPACE}"
+            "Indent with spaces, and put quotes around text that holds a colon."
         ) from None
     except ValidationError as error:
         raise InputError("\n".join(_complaints(error, lines))) from None
@@ -156,7 +159,6 @@ def _complaints(error: ValidationError, lines: dict[Place, int]) -> Iterator[str
         else:
             given = "empty" if detail["input"] is None else repr(detail["input"])
             problem = f"is {given}: {detail['msg'].removeprefix('Value error, ')}"
-            problem += f". {SPACE}" * bool(re.search(r"[a-z]:\w", given))
         yield _located(lines, place, problem)
 
 

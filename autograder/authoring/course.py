@@ -111,7 +111,13 @@ class Course:
         return self._setting({question: known[question]})
 
     def _setting(self, questions: dict[str, float | dict[str, float]]) -> "Course":
-        return replace(self, config=self.config.model_copy(update={"questions": questions}))
+        deductions = self.config.deductions if len(questions) >= len(self.config.questions) else {}
+        return replace(
+            self,
+            config=self.config.model_copy(
+                update={"questions": questions, "deductions": deductions}
+            ),
+        )
 
     @cached_property
     def hash(self) -> str:

@@ -17,7 +17,9 @@ from autograder.atomic_write import write_atomically
 from autograder.authoring.case_arguments import Arguments, fresh_copies
 from autograder.authoring.config import suggestion
 from autograder.authoring.course import SHARED, Course
+from autograder.authoring.deductions import prices_of, require_known_functions
 from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
+from autograder.authoring.mistakes import Mistake
 from autograder.authoring.points import points_by_row
 from autograder.authoring.public_suite import checks_of
 from autograder.authoring.question import Case, Fragile, Question, RowSpec
@@ -25,10 +27,26 @@ from autograder.authoring.written import written_points
 from autograder.errors import InputError
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
-from autograder.judge.scoring.diagnosis import HINTS
 from autograder.judge.submission.program import module_name
-from autograder.judge.suite.matchers import Close, Equal, Matcher, Raises
-from autograder.judge.suite.model import CODEC, Aspects, Evidence, FrozenCase, Row, Suite, Task
+from autograder.judge.suite.faults import HINTS
+from autograder.judge.suite.matchers import (
+    AnyOf,
+    Anything,
+    Close,
+    Equal,
+    Matcher,
+    Raises,
+    Satisfies,
+)
+from autograder.judge.suite.model import (
+    Aspects,
+    Evidence,
+    FrozenCase,
+    Row,
+    Suite,
+    Task,
+    total,
+)
 from autograder.judge.suite.plain_data import as_lists
 
 REDRAWS = 300
@@ -81,6 +99,7 @@ def freeze(course: Course) -> Suite:
         raise InputError(f"{places[cycle[0]]}: {problem}. Take one out.") from None
     if not (tasks := [task for task in tasks if task.rows]):
         raise config.error(("questions",), "gives no test any points")
+    require_known_functions(config, tasks)
     staff = {course.reference: course.sources[course.reference]} | course.under("solutions/checks")
     limits, shared = config.limits, course.under(SHARED)
     return Suite(
@@ -118,9 +137,15 @@ class Freezer:
         self.blank = Task(
             name, question.function, parameters, question.returns, question.helpers, [], hints
         )
+        self.blank.symptoms = [each.name for each in question.symptoms]
+        self.blank.conclusive = question.conclusive
+        self.finished: dict[str, FrozenCase] = {}  # Tests may share a case.
 
     def task(self, points: dict[str, float]) -> Task:
         specs = [spec for spec in self.question.rows if points[spec.name]]
+        self.blank.points = total(points[spec.name] for spec in specs)
+        causes = [*self.question.symptoms, *self.mistakes]
+        self.blank.prices = prices_of(self.course.config, self.blank, causes)
         return replace(self.blank, rows=[self.row(spec, points[spec.name]) for spec in specs])
 
     def row(self, spec: RowSpec, points: float) -> Row:
@@ -129,8 +154,13 @@ class Freezer:
         if not (cases := [case for _, case in drawn]):
             raise InputError(f"{place} has no cases. Yield at least one Case.")
         _require_judged(spec, cases, place)
-        for arguments, case in drawn:
-            case.packed_evidence = CODEC.pack(self.evidence(arguments, case))
+        short = ""
+        for index, (arguments, case) in enumerate(drawn):
+            if case.retry not in self.finished:
+                self.finished[case.retry] = self.with_evidence(arguments, case, short)
+            finished = self.finished[case.retry]
+            cases[index] = replace(finished, patience=case.patience, yardstick=case.yardstick)
+            short = finished.evidence.like or case.retry
         hidden = spec.hidden or not self.ships(set(checks_of(cases)), place)
         return Row(spec.name, spec.title, points, hidden, spec.judges, spec.side_effects, cases)
 
@@ -145,7 +175,7 @@ class Freezer:
         """The test's cases, drawn again while any could be decided by rounding."""
         secret = self.course.seed if spec.hidden else "public"
         for attempt in range(REDRAWS):
-            rng = random.Random(f"{secret}/{self.question.function}/{spec.name}/{attempt}")
+            rng = random.Random(f"{secret}/{self.question.function}/{spec.draw.__name__}/{attempt}")
             untouched = rng.getstate()
             try:
                 return [self.case(case, place) for case in spec.draw(rng)]
@@ -182,20 +212,30 @@ class Freezer:
             raise InputError(f"{self.question.place}: {problem}.")
         return aspects
 
-    def evidence(self, arguments: Arguments, case: FrozenCase) -> Evidence:
+    def with_evidence(self, arguments: Arguments, case: FrozenCase, short: str) -> FrozenCase:
+        """`short` is an earlier case of the test, which stands in for this one if that is long."""
+        allowed = [each for each in self.mistakes if self.blank.prices.get(each.cause) == 0]
         evidence = Evidence({}, {})
         for symptom in self.question.symptoms:
             if signs := symptom.function(*arguments.fresh()):
                 evidence.symptoms[symptom.name] = self.aspects(signs)
         right, lines = run_counted(self.reference, arguments.fresh(), LONG)
+        evidence.like = "" if right else short
         # Any longer, and the mistake is taken to loop for ever.
-        most = min(2_000 + 30 * lines, 5 * LONG)
-        for wrong in self.mistakes:
-            outcome = right and run_counted(wrong.function, arguments.fresh(sent=True), most)[0]
-            marks = fingerprint(self.call(case, outcome)) if outcome else None
-            if marks != {}:
-                evidence.mistakes[wrong.name] = marks
-        return evidence
+        most = min(2_000 + 30 * lines, 5 * LONG) if right else 500 * LONG
+        for each in allowed:
+            case = _accepting(case, self.signs_of(each, arguments, case, most) or {})
+        for each in self.mistakes if not evidence.like else []:
+            if (found := self.signs_of(each, arguments, case, most) if right else None) != {}:
+                evidence.mistakes[each.name] = found
+        case.keep(evidence)
+        return case
+
+    def signs_of(
+        self, mistake: Mistake, arguments: Arguments, case: FrozenCase, most: int
+    ) -> Aspects | None:
+        outcome, _ = run_counted(mistake.function, arguments.fresh(sent=True), most)
+        return fingerprint(self.call(case, outcome)) if outcome else None
 
     def call(self, case: FrozenCase, outcome: Outcome) -> Call:
         return Call(self.blank, case, outcome).checked_by(self.ask_checker)
@@ -206,6 +246,18 @@ class Freezer:
         arguments = fresh_copies(given, self.packages)
         answer, _ = run_counted(check, arguments, 100 * LONG)
         return answer or Outcome(failure=Failure(Kind.TIMEOUT))
+
+
+def _accepting(case: FrozenCase, results: Aspects) -> FrozenCase:
+    """The case, with an allowed mistake's results as further right answers."""
+    widened = {
+        aspect: AnyOf([case.expected[aspect], matcher])
+        for aspect, matcher in results.items()
+        if not any(
+            type(m) in (Raises, Satisfies, Anything) for m in (matcher, case.expected[aspect])
+        )
+    }
+    return replace(case, expected=case.expected | widened)
 
 
 def _place_of(function: Any) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from autograder.judge.execution import wire
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
-from autograder.judge.suite.matchers import Anything, Raises
+from autograder.judge.suite.matchers import Raises
 from autograder.judge.suite.model import Aspects
 
 Function = Callable[..., Any]
@@ -48,12 +48,10 @@ def run_counted(function: Function, arguments: list[Any], most: int) -> tuple[Ou
 
 
 def fingerprint(call: Call) -> Aspects | None:
-    """The aspects that a mistake's call gets wrong, the first in detail; None if unknown."""
-    if not (aspect := call.first_wrong):
-        return {}
-    spoiled: Aspects = dict.fromkeys(call.wrong_aspects, Anything())
+    """How a mistake's call gets each aspect wrong. None if that can't be put as matchers."""
     if call.outcome.failure:
-        return spoiled | {aspect: Raises(call.outcome.failure.classes[0])}
-    if call.misshapen:
+        return dict.fromkeys(call.wrong_aspects, Raises(call.outcome.failure.classes[0]))
+    if call.misshapen and call.first_wrong:
         return None
-    return spoiled | {aspect: call.case.expected[aspect].imitation(call.part(aspect)[1])}
+    expected = call.case.expected
+    return {each: expected[each].imitation(call.part(each)[1]) for each in call.wrong_aspects}

@@ -11,7 +11,8 @@ from itertools import product
 from types import ModuleType
 from typing import Any, TypeVar
 
-from autograder.judge.scoring.diagnosis import cause_of
+from autograder.judge.suite.faults import Fault
+from autograder.judge.suite.model import cause_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,11 +23,15 @@ class Mistake:
     cause: str
     hint: str
     function: Callable[..., Any]
+    fault: Fault | None = None  # One form of a cause gives the kind for all its forms.
 
 
-def mistake(**parameters: Sequence[Any]) -> Callable[[Function], Function]:
-    """Makes one mistake for each value of the function's keyword-only parameters.
+def mistake(
+    fault: Fault | None = None, /, **parameters: Sequence[Any]
+) -> Callable[[Function], Function]:
+    """Gives a cause its kind of fault, and so its price.
 
+    It also makes one mistake for each value of the function's keyword-only parameters.
     A value from `mistakes_in` is passed as its function, and brings its own cause and hint.
     """
 
@@ -35,7 +40,7 @@ def mistake(**parameters: Sequence[Any]) -> Callable[[Function], Function]:
             keyword_only = name in inspect.getfullargspec(function).kwonlyargs
             if not (keyword_only and isinstance(values, Sequence) and values):
                 raise TypeError(f"{name} needs a list of values, and a place after * in the def")
-        vars(function)["parameters"] = parameters
+        vars(function).update(parameters=parameters, fault=fault)
         return function
 
     return mark
@@ -57,9 +62,9 @@ def mistakes_in(module: ModuleType, *names: str) -> list[Mistake]:
 
 
 def variants(name: str, function: Callable[..., Any], hint: str) -> Iterator[Mistake]:
-    parameters = vars(function).get("parameters", {})
+    parameters, fault = vars(function).get("parameters", {}), vars(function).get("fault")
     for choice in product(*map(enumerate, parameters.values())):
-        made, keywords = Mistake(name, cause_of(name), hint, function), {}
+        made, keywords = Mistake(name, cause_of(name), hint, function, fault), {}
         for key, (number, value) in zip(parameters, choice, strict=True):
             if isinstance(value, Mistake):
                 made, value = replace(value, name=f"{value.name}__{made.name}"), value.function

@@ -77,6 +77,7 @@ class Question:
         self.helpers = list(helpers)
         self.rows: list[RowSpec] = []
         self.symptoms: list[Mistake] = []
+        self.conclusive: list[str] = []
         caller = inspect.stack(0)[1]
         self.place = f"{caller.filename}, line {caller.lineno}"
 
@@ -110,7 +111,15 @@ class Question:
         """Adds a cause that is known by its signs, not by exact numbers. Its docstring is its hint.
 
         It takes a case's arguments, and gives matchers that such a wrong result would fit, or
-        None where the cause can't show. It is named when it fits every failure.
+        None where the cause can't show. It is named when it fits the failures that no known
+        mistake explains, alone or with one other symptom.
         """
         self.symptoms += variants(signs.__name__, signs, sentence(signs))
+        return signs
+
+    def sure_symptom(self, signs: Symptom) -> Symptom:
+        """Adds a symptom whose signs nothing else gives. It is named whenever one case fits."""
+        before = len(self.symptoms)
+        self.symptom(signs)
+        self.conclusive += [each.name for each in self.symptoms[before:]]
         return signs

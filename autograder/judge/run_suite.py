@@ -7,6 +7,7 @@ from typing import Any
 from autograder.errors import GraderFault
 from autograder.judge.execution.outcome import Kind, Outcome
 from autograder.judge.execution.process import Spawn
+from autograder.judge.execution.protocol import Substitute
 from autograder.judge.execution.scratch import require_room
 from autograder.judge.execution.session import Session, load_of
 from autograder.judge.scoring.function_run import FunctionRun
@@ -15,7 +16,7 @@ from autograder.judge.scoring.score_tests import Scoring
 from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.dependencies import Outline, Scope
 from autograder.judge.submission.program import Program
-from autograder.judge.suite.model import Row, Suite, Task
+from autograder.judge.suite.model import Row, Suite, Task, total
 
 STAFF_PATIENCE = 10
 
@@ -74,15 +75,18 @@ class SuiteRun:
         if not helpers or self.suite.reference not in self.suite.staff:
             return self.score(self.run(task, rows), rows, helpers)
         # With right helpers first, since a wrong one often makes its caller loop for ever.
-        helped = self.score(self.run(task, rows, tuple(helpers)), rows, [])
+        run = self.run(task, rows, tuple(helpers))
+        helped = self.score(run, rows, [])
+        if not run.session.helper_calls:  # It names a helper that it never calls.
+            return helped
         note = f"Graded with the staff's {' and '.join(helpers)} in place of yours."
         for verdict in helped:
             verdict.message = f"{verdict.message}\n{note}".strip()
         if all(verdict.passed for verdict in helped):
             return helped
         own = Scoring(self.run(task, rows), rows, helpers, self.outline)
-        pairs = zip(own.verdicts(), helped, strict=True)
-        return [alone if alone.passed else other for alone, other in pairs]
+        # Its own helper may suit it better, as when both agree on another form of result.
+        return max(helped, own.verdicts(), key=lambda rows: total(row.score for row in rows))
 
     def score(self, run: FunctionRun, rows: list[Row], fix_first: list[str]) -> list[Verdict]:
         if (failed := run.failed_calls(rows)) and not fix_first:
@@ -114,8 +118,8 @@ class SuiteRun:
     def session(self, scope: Scope, substituted: tuple[str, ...]) -> Session:
         """Closes the others, since two children, each with its own memory limit, might not fit."""
         if (key := (scope, substituted)) not in self.sessions:
-            parameters = {name: self.tasks[name].parameters for name in substituted}
-            load = replace(load_of(self.program, self.suite, scope), substituted=parameters)
+            helpers = {name: self.substitute(name) for name in substituted}
+            load = replace(load_of(self.program, self.suite, scope), substituted=helpers)
             session = Session(self.spawn, load, self.ask_reference)
             for other in self.sessions.values():
                 session.loader.fatal |= other.loader.fatal
@@ -124,6 +128,11 @@ class SuiteRun:
             if other is not self.sessions[key]:
                 other.close()
         return self.sessions[key]
+
+    def substitute(self, helper: str) -> Substitute:
+        runs = (run for (function, _), run in self.runs.items() if function == helper)
+        failed = (call for run in runs for call in run.calls.values() if call.outcome.failure)
+        return Substitute(self.tasks[helper].parameters, not any(c.first_wrong for c in failed))
 
     def wrong_helpers(self, task: Task) -> list[str]:
         return [

@@ -35,6 +35,8 @@ def warm_spawn() -> Iterator[Spawn]:
 class Checked:
     """The result of a check. It prints as the student should read it."""
 
+    everything = False  # Whether it prints every test in full.
+
     def __init__(
         self, suite: "Suite", program: Program, spawn: Spawn, question: str | None, folder: Path
     ) -> None:
@@ -72,11 +74,12 @@ class Checked:
         return None if row.passed else "\n".join([f"{row.title}.", row.message, *self.marks.notes])
 
     def __repr__(self) -> str:
-        from autograder.judge.scoring.messages import check_text
+        from autograder.judge.scoring.check_text import check_text
 
         if self.written and not self.marks.rows:
             return self.written
-        return f"{check_text(self.marks, self.withheld, self.imports)}\n\n{self.written}".rstrip()
+        text = check_text(self.marks, self.withheld, self.imports, self.everything)
+        return f"{text}\n\n{self.written}".rstrip()
 
 
 def public_suite(folder: Path) -> "Suite":
@@ -117,8 +120,9 @@ def in_folder(folder: Path, suite: "Suite") -> Program:
 def main(folder: Path, arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    everything, arguments = "--all" in arguments, [each for each in arguments if each != "--all"]
     if len(arguments) > 1 or (arguments and arguments[0].startswith("-")):
-        print("Usage: python check.py [QUESTION]")
+        print("Usage: python check.py [QUESTION] [--all]")
         return 0 if arguments[0] in ("-h", "--help") else 2
     try:
         checked = check(folder, arguments[0] if arguments else None)
@@ -128,6 +132,7 @@ def main(folder: Path, arguments: list[str]) -> int:
     except (InputError, NeedsHuman, GraderFault) as problem:
         print(f"Could not check: {problem}", file=sys.stderr)
         return 2
+    checked.everything = everything
     with suppress(BrokenPipeError):  # As after `| head`.
         print(checked, flush=True)
     return 0 if checked.passed else 1

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from autograder.authoring import deductions
 from autograder.authoring.course import Course
 from autograder.authoring.public_suite import rows_of
 from autograder.authoring.stubs import stubs_of
@@ -32,7 +33,13 @@ class Block:
 
 
 def handout(course: Course, suite: Suite) -> list[Block]:
-    points = _points(suite) + (f"\n\n{course.config.late}" if course.config.late else "")
+    points = _points(suite) + deductions.as_markdown(course.config, suite.tasks)
+    limits = course.config.limits
+    points += (
+        f"\n\nEach call may use {limits.seconds:g} s of CPU time and {limits.memory_mb} MB of "
+        "memory. A long case gets more time."
+    )
+    points += f"\n\n{course.config.late}" if course.config.late else ""
     frame = read_text(course, "assignment/handout.md", PLAIN_FRAME).replace(POINTS, points)
     before, _, after = frame.partition(QUESTIONS)
     blocks = [Block("text", f"# {suite.title}"), *_blocks(before)]

@@ -57,6 +57,7 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
         results.notebook = None
         for row in self.graded.rows:
             if test := results.results.get(gradescope.test_name(row.question, row.name)):
+                test.update_score(row.score)  # A failed test may keep part of its points.
                 test.test_case_results[0].message = row.message  # Otter's own quotes the test.
         if self.graded.status != "graded":  # `otter grade` then lists a failure, not a zero.
             results._catastrophic_error = RuntimeError(self.graded.reason)

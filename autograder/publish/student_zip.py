@@ -5,7 +5,7 @@ from pathlib import Path
 from autograder.authoring.course import ENGINE, Course
 from autograder.authoring.public_suite import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
-from autograder.judge.scoring.messages import only_public
+from autograder.judge.scoring.check_text import only_public
 from autograder.judge.student_check import SUITE_FILE
 from autograder.judge.submission.writing import ANSWERS_FILE
 from autograder.judge.suite.model import Suite

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from autograder.authoring import mistake, mistakes_in
+from autograder.authoring import Fault, mistake, mistakes_in
 from solutions.mistakes import _backups
 from solutions.mistakes._backups import right as _q
+from solutions.mistakes.policy_evaluation import _until, in_equations
 from solutions.planning import policy_evaluation as _evaluate
 from solutions.planning import policy_iteration as _right
 
@@ -32,12 +33,22 @@ def _iterate(
         policy = new
 
 
+_THROUGHOUT = [
+    "first_successor_only",
+    "likeliest_successor",
+    "reward_per_successor",
+    "reward_per_successor__reachable",
+    "discounted_reward",
+]
 _IN_IMPROVEMENT = [
     "no_future",
     "transposed_transitions",
     "likeliest_successor",
     "unweighted_successors",
     "last_successor_only",
+    "last_successor_only__reachable",
+    "first_successor_only",
+    "unweighted_successors__summed",
 ]
 
 
@@ -46,20 +57,21 @@ def in_improvement(*arguments, backup):
     return _iterate(*arguments, backup=backup)
 
 
-@mistake(discount=[1, 0.9, 0.95])
+@mistake(Fault.SLIP, discount=[1, 0.9, 0.95])
 def improvement_omits_discount(*arguments, discount):
     """The improvement step uses no discount, or the wrong one. Pass gamma to that step, and
     multiply only the future value by it."""
     return _iterate(*arguments, backup=lambda R, P, gamma, V: _q(R, P, discount, V))
 
 
+@mistake(Fault.EQUATION)
 def improvement_misweighs_reward(*arguments):
     """In the improvement step, the reward counts too much. Add it once, and add up the weighted
     next values without averaging them."""
     return _iterate(*arguments, backup=_backups.reward_per_successor)
 
 
-@mistake(discount=[0.9, 0.95, 0.99])
+@mistake(Fault.SLIP, discount=[0.9, 0.95, 0.99])
 def fixed_discount(*arguments, discount):
     """A fixed discount is used in place of gamma. Pass gamma to every helper, so that none uses a
     default value."""
@@ -75,11 +87,13 @@ def transposed_transitions__throughout(R, P, gamma, policy=None):
     return _iterate(R, P.transpose(0, 2, 1), gamma, policy)
 
 
+@mistake(Fault.EQUATION)
 def improvement_omits_reward(*arguments):
     """The improvement looks only at the next state's value. The action's own reward counts too."""
     return _iterate(*arguments, backup=lambda R, P, gamma, V: (P @ V).T)
 
 
+@mistake(Fault.EQUATION)
 def improvement_takes_worst(*arguments):
     """The improvement takes the worst action. These are rewards, not costs."""
     return _iterate(*arguments, improve=lambda Q, old: Q.argmin(axis=1))
@@ -92,17 +106,26 @@ def _floored(arguments, floor, fallback):
     return _iterate(*arguments, improve=improve)
 
 
+@mistake(Fault.SLIP)
 def maximum_has_floor(*arguments):
     """The search for the best action starts too high, for example at 0, so sometimes no action is
     chosen. Start from the first action's value, or from minus infinity."""
     return _floored(arguments, 0, lambda old: 0)
 
 
-@mistake(floor=[-1, -9999])
+@mistake(Fault.EDGE)
+def maximum_starts_too_high(*arguments):
+    """The best value so far starts at a large negative number, but values can be lower still. Start
+    from minus infinity."""
+    return _floored(arguments, -9999, lambda old: old)
+
+
+@mistake(floor=[-1, -100])
 def maximum_has_floor__keeps_action(*arguments, floor):
     return _floored(arguments, floor, lambda old: old)
 
 
+@mistake(Fault.SLIP)
 def small_gains_ignored(*arguments):
     """A better action is taken only when it is much better. A margin for rounding errors should be
     far smaller."""
@@ -114,6 +137,7 @@ def small_gains_ignored(*arguments):
     return _iterate(*arguments, improve=improve)
 
 
+@mistake(Fault.SLIP)
 def one_state_at_a_time(*arguments):
     """Each round changes only one state's action. Improve every state in each round."""
 
@@ -124,6 +148,7 @@ def one_state_at_a_time(*arguments):
     return _iterate(*arguments, improve=improve)
 
 
+@mistake(Fault.SLIP)
 def first_better_action(*arguments):
     """A state takes the first or last action that is better, which may not be the best."""
 
@@ -134,6 +159,7 @@ def first_better_action(*arguments):
     return _iterate(*arguments, improve=improve)
 
 
+@mistake(Fault.OTHER_ALGORITHM)
 def history_skips_steps(*arguments):
     """The answer is right, but the history leaves out the policies on the way to it. List every
     policy that policy iteration evaluates. You can't use value iteration instead."""
@@ -146,6 +172,7 @@ def history_skips_steps__start_and_end(*arguments):
     return V, final, [history[0], final]
 
 
+@mistake(Fault.OTHER_ALGORITHM)
 def value_iteration_in_disguise(R, P, gamma, policy=None):
     """The answer is right, but each policy is greedy for values after one more sweep, which is
     value iteration. Policy iteration evaluates each policy fully before it improves it."""
@@ -159,12 +186,72 @@ def value_iteration_in_disguise(R, P, gamma, policy=None):
     return V, history[-1], history
 
 
-def stops_after_one_round(*arguments):
-    """It stops after the first evaluation, as if nothing had changed. If the old and the new policy
-    are one array, they are always equal. Also check that the stopping condition isn't reversed."""
+@mistake(Fault.OTHER_ALGORITHM)
+def never_improves(*arguments):
+    """It returns the starting policy, and never tries a better one. If you do improve it, check the
+    stopping condition, and which policy you return."""
     return _iterate(*arguments, done=lambda new, old, history: True)
 
 
+@mistake(Fault.SLIP)
+def only_last_state_improved(*arguments):
+    """The first improvement changes only the last state. The assignment belongs inside the loop
+    over states, so check its indentation."""
+    return _iterate(*arguments, improve=lambda Q, old: np.append(old[:-1], Q[-1].argmax()))
+
+
+def only_last_state_improved__from_zeros(*arguments):
+    return _iterate(*arguments, improve=lambda Q, old: np.append(0 * old[:-1], Q[-1].argmax()))
+
+
+def small_gains_ignored__in_stopping(R, P, gamma, policy=None):
+    def done(new, old, history):
+        return abs(_evaluate(R, P, gamma, new) - _evaluate(R, P, gamma, old)).max() < 0.01
+
+    return _iterate(R, P, gamma, policy, done=done)
+
+
+@mistake(Fault.SLIP)
+def stops_too_soon(*arguments):
+    return _iterate(*arguments, done=lambda new, old, h: (new == old).all() or len(h) == 2)
+
+
+@mistake(Fault.SLIP)
+def never_stops(*arguments):
+    return _iterate(*arguments, done=lambda new, old, history: len(history) == 50)
+
+
+@mistake(Fault.EDGE)
+def none_mishandled(R, P, gamma, policy=None):
+    return _right(R, P, gamma, policy.copy())
+
+
+@mistake(Fault.SLIP, tol=[1e-2, 1e-3, 1e-4])
+def imprecise__evaluation(*arguments, tol):
+    return _iterate(*arguments, evaluate=lambda *step: _until(*step, tol, earlier=False))
+
+
+@mistake(backup=mistakes_in(_backups, *_THROUGHOUT))
+def throughout(*arguments, backup):
+    def evaluate(*step):
+        return in_equations(*step, backup=backup)
+
+    return _iterate(*arguments, backup=backup, evaluate=evaluate)
+
+
+@mistake(Fault.SLIP)
+def stops_after_one_round__aliased(R, P, gamma, policy=None):
+    V, improved, _ = stops_after_one_round(R, P, gamma, policy)
+    return V, improved, [improved]
+
+
+def stops_after_one_round(*arguments):
+    """It stops after the first evaluation, as if nothing had changed. If the old and the new policy
+    are one array, they are always equal. Also check that the stopping condition isn't reversed."""
+    return _returning_improved(never_improves)(*arguments)
+
+
+@mistake(Fault.SLIP)
 def stops_when_any_agrees(*arguments):
     """It stops as soon as one state keeps its action. Stop only when every state does."""
     return _iterate(*arguments, done=lambda new, old, history: (new == old).any())
@@ -174,6 +261,7 @@ def stops_when_any_agrees__last_state(*arguments):
     return _iterate(*arguments, done=lambda new, old, history: new[-1] == old[-1])
 
 
+@mistake(Fault.SLIP)
 def compares_summaries(*arguments):
     """The stopping condition compares a summary of each policy, such as `.all()` or a sum. Compare
     them state by state."""
@@ -194,13 +282,15 @@ def _returning_improved(stops_early):
     return iterate
 
 
-stops_after_one_round__improved = _returning_improved(stops_after_one_round)
 stops_when_any_agrees__improved = _returning_improved(stops_when_any_agrees)
 stops_when_any_agrees__last_improved = _returning_improved(stops_when_any_agrees__last_state)
 compares_summaries__improved = _returning_improved(compares_summaries)
 
 
-def stops_too_soon(*arguments):
+@mistake(Fault.EDGE)
+def iteration_cap(*arguments):
+    """It stops after a fixed number of rounds, while the policy is still changing. Only a policy
+    that stays the same may end the loop."""
     return _iterate(*arguments, done=lambda new, old, h: (new == old).all() or len(h) == 20)
 
 
@@ -213,11 +303,13 @@ def endless_loop(*arguments):
     return _iterate(*arguments, improve=improve)
 
 
+@mistake(Fault.SLIP)
 def ignores_starting_policy(R, P, gamma, policy=None):
     """The starting policy that it is given is ignored."""
     return _right(R, P, gamma)
 
 
+@mistake(Fault.SLIP)
 def wrong_default_start(R, P, gamma, policy=None):
     """With no starting policy, it has to start from action 0 everywhere."""
     return _right(R, P, gamma, R.argmax(axis=1) if policy is None else policy)
@@ -227,10 +319,12 @@ def wrong_default_start__last_action(R, P, gamma, policy=None):
     return _right(R, P, gamma, np.full(len(R), R.shape[1] - 1) if policy is None else policy)
 
 
+@mistake(Fault.EDGE)
 def given_policy(R, P, gamma, policy=None):
     return _right(R, P, gamma, policy or None)
 
 
+@mistake(Fault.SLIP)
 def history_omits_start(*arguments):
     """The history records each policy after it is improved, so the starting one is missing."""
     V, policy, history = _right(*arguments)
@@ -242,24 +336,28 @@ def history_omits_start__changes_only(*arguments):
     return V, policy, history[1:]
 
 
+@mistake(Fault.SLIP)
 def history_omits_last(*arguments):
     """The last policy is evaluated but never recorded."""
     V, policy, history = _right(*arguments)
     return V, policy, history[:-1]
 
 
+@mistake(Fault.SLIP)
 def history_reversed(*arguments):
     """The history runs from last to first."""
     V, policy, history = _right(*arguments)
     return V, policy, history[::-1]
 
 
+@mistake(Fault.SLIP)
 def history_aliased(*arguments):
     """Every entry of the history is the same array, which later rounds overwrite. Record a copy."""
     V, policy, history = _right(*arguments)
     return V, policy, [policy] * len(history)
 
 
+@mistake(Fault.SLIP)
 def history_repeats(*arguments):
     """Policies are recorded more than once: both before and after each improvement."""
     V, policy, history = _right(*arguments)
@@ -271,12 +369,14 @@ def history_repeats__but_first(*arguments):
     return V, policy, [*history[1:], policy]
 
 
+@mistake(Fault.MISSING)
 def history_of_values(R, P, gamma, policy=None):
     """The history holds values. It should hold the policies."""
     V, policy, history = _right(R, P, gamma, policy)
     return V, policy, [_evaluate(R, P, gamma, each) for each in history]
 
 
+@mistake(Fault.SLIP)
 def earlier_values_returned(R, P, gamma, policy=None):
     """V belongs to an earlier policy than the one returned."""
     _, policy, history = _right(R, P, gamma, policy)
@@ -288,6 +388,7 @@ def earlier_values_returned__first(R, P, gamma, policy=None):
     return _evaluate(R, P, gamma, history[0]), policy, history
 
 
+@mistake(Fault.SLIP)
 def earlier_policy_returned(*arguments):
     """The policy returned is an earlier one than the last."""
     V, _, history = _right(*arguments)
@@ -301,7 +402,7 @@ def earlier_policy_returned__first(*arguments):
 
 def imprecise(*arguments):
     V, policy, history = _right(*arguments)
-    return V * (1 - 1e-9), policy, history
+    return V.round(3), policy, history
 
 
 def zero_discount(R, P, gamma, policy=None):

@@ -1,14 +1,21 @@
 """What the questions share: tolerances, best actions, and random inputs."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from autograder.authoring import Anything, Aspects, Close, Fragile, Rng
-from environments import MDP, deterministic, random_mdp
+from autograder.authoring import Anything, Aspects, Case, Cases, Close, Fragile, Rng
+from environments import MDP, deterministic, loops, random_mdp
 
 # The contract asks for 1e-6. Twice that keeps a solution that stops right on the bound safe.
 TOLERANCE = 2e-6
+VARIED = 20
+SHAPES = [(3, 2), (2, 3), (4, 3), (3, 4), (5, 2)]
+# Some differ so little that the best action wins by less than 0.01.
+REWARDS = [(0, 10), (-10, 10), (0, 0.03), (-100, -1), (50, 100), (-1, 1), (2, 2.03)]
+USUAL_CAPS = [round(n * 10**k) for k in range(1, 5) for n in (1, 1.5, 2, 2.5, 3, 4, 5, 8)]
 
 
 def near(values: Any) -> Close:
@@ -33,6 +40,48 @@ def world(
     if (low, high) == (0, 10):
         return random_mdp(family, states, actions, seed=seed)
     return random_mdp(family, states, actions, seed=seed, rewards=(low, high))
+
+
+def roughly(values: Any, share: float = 0.01) -> Close:
+    """For a test of the equation, where a loose stopping condition shouldn't cost points too."""
+    return Close(values, share * (1 + float(np.abs(values).max())))
+
+
+def varied_cases(
+    rng: Rng,
+    expect: Callable[..., object],
+    arguments: Callable[[int, MDP], dict[str, Any]],
+    families: Sequence[str] = ("dense", "sparse", "deterministic"),
+) -> Cases:
+    """Small worlds of every family, size and scale, to catch the faults that nobody foresaw.
+
+    Only their numbers are random, so that the seed hardly decides what a fault costs. `arguments`
+    takes a case's number and world, and gives all of `expect`'s other arguments.
+    """
+    for number in range(VARIED):
+        shape, rewards = SHAPES[number % len(SHAPES)], REWARDS[number % len(REWARDS)]
+        while True:
+            mdp = world(rng, families[number % len(families)], *shape, *rewards)
+            named = arguments(number, mdp)
+            with suppress(Fragile):
+                expect(*mdp, **named)
+                break
+        yield Case(mdp, **{name: value for name, value in named.items() if value is not None})
+
+
+def onward(rng: Rng, states: int = 3) -> MDP:
+    """No move leads back, so a sweep in place gives the same values as a right one."""
+    R = [[rng.randrange(1, 40) / 4 for _ in range(2)] for _ in range(states)]
+    P = np.zeros((2, states, states))
+    for a, s in np.ndindex(2, states):
+        cuts = sorted(rng.sample(range(1, 16), states - s - 1))
+        P[a, s, s:] = np.diff([0, *cuts, 16]) / 16
+    return MDP(R, P)
+
+
+def separate_states(rng: Rng, states: int, low: float = 0.1, high: float = 10) -> MDP:
+    """Every action stays put, so no mistake about next states can show."""
+    return loops([[round(rng.uniform(low, high), 2) for _ in range(2)] for _ in range(states)])
 
 
 def corridor(n: int) -> MDP:

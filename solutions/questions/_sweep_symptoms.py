@@ -7,20 +7,32 @@ from functools import lru_cache, wraps
 
 import numpy as np
 
-from autograder.authoring import AnyOf, Aspects, At, Between, Length, Matcher, Not, Question
+from autograder.authoring import (
+    AnyOf,
+    Aspects,
+    At,
+    Between,
+    Fault,
+    Length,
+    Matcher,
+    Not,
+    Question,
+    Raises,
+    mistake,
+)
 from solutions.planning import value_iteration
-from solutions.questions._common import TOLERANCE, any_failure, near
-from solutions.questions._symptoms import add_edge_symptoms
-
-USUAL_CAPS = [round(n * 10**k) for k in range(1, 5) for n in (1, 1.5, 2, 2.5, 3, 4, 5, 8)]
+from solutions.questions._common import TOLERANCE, USUAL_CAPS, any_failure, near
+from solutions.questions._symptoms import add_edge_symptoms, wrong_look_ahead
 
 
 @dataclass
 class Run:
     """A case, and what a right solution makes of it."""
 
+    P: np.ndarray
     gamma: float
     tol: float
+    max_sweeps: int | None
     V: np.ndarray
     residuals: list[float]
 
@@ -49,6 +61,17 @@ def iteration_cap(run: Run) -> Aspects | None:
     return {"residuals.count": AnyOf([*caps]), **stops_too_soon(run)} if caps else None
 
 
+def iteration_cap__long_run(run: Run) -> Aspects | None:
+    return iteration_cap(run) if run.sweeps > 1000 else None
+
+
+def none_mishandled(run: Run) -> Aspects | None:
+    """It fails when max_sweeps is None, which means that there is no limit. Test for None before
+    you compare or count with it."""
+    return {"V": Raises("TypeError")} if run.max_sweeps is None else None
+
+
+@mistake(Fault.SLIP)
 def stops_too_soon(run: Run) -> Aspects:
     """It stops while the residual is still above tol, and before max_sweeps. Check what the
     stopping condition compares, and with what."""
@@ -69,12 +92,14 @@ def policy_not_greedy(run: Run) -> Aspects:
     return {"V": near(run.V), "residuals": run.like_residuals}
 
 
+@mistake(Fault.SLIP)
 def wrong_values_returned(run: Run) -> Aspects:
     """Every residual is right, but V is not the last sweep's values. Check which array is
     returned, and what is done to it after the loop."""
     return {"residuals": run.like_residuals, "V": Not(near(run.V))}
 
 
+@mistake(Fault.SLIP)
 def wrong_residuals(run: Run) -> Aspects:
     """The sweeps give the right values, but `residuals` is not each sweep's largest absolute
     change."""
@@ -85,6 +110,7 @@ def wrong_residuals(run: Run) -> Aspects:
     return signs
 
 
+@mistake(Fault.SLIP)
 def too_high_below_zero(run: Run) -> Aspects | None:
     """It fails only where values are negative, and they come out too high. Look for a maximum that
     starts at 0, or a change that is measured without abs()."""
@@ -95,6 +121,13 @@ def undiscounted_worlds(run: Run) -> Aspects | None:
     """It fails only when gamma is 1, which is allowed here for worlds that end. Don't refuse it, or
     divide by 1 - gamma."""
     return any_failure(run.gamma == 1)
+
+
+@mistake(Fault.EQUATION)
+def wrong_equation(run: Run) -> Aspects | None:
+    """It is right when gamma is 0 and wrong otherwise, so check the look-ahead. For each action it
+    is R[s, a], plus gamma times the sum over every t of P[a, s, t] * V[t]."""
+    return wrong_look_ahead(run.P, run.gamma, run.V) if run.sweeps > 1 else None
 
 
 def _for_arguments(signs: Callable[[Run], Aspects | None]) -> Callable[..., Aspects | None]:
@@ -112,12 +145,14 @@ def _run(
     S, A = shape
     arrays = np.frombuffer(R).reshape(S, A), np.frombuffer(P).reshape(A, S, S)
     V, _, residuals = value_iteration(*arrays, gamma, tol, most)
-    return Run(gamma, tol, V, residuals)
+    return Run(arrays[1], gamma, tol, most, V, residuals)
 
 
 def add_sweep_symptoms(question: Question) -> None:
+    question.sure_symptom(_for_arguments(iteration_cap__long_run))
     add_edge_symptoms(question)
     for signs in (
+        none_mishandled,
         undiscounted_worlds,
         one_residual_out,
         iteration_cap,
@@ -127,5 +162,6 @@ def add_sweep_symptoms(question: Question) -> None:
         wrong_values_returned,
         too_high_below_zero,
         wrong_residuals,
+        wrong_equation,
     ):
         question.symptom(_for_arguments(signs))

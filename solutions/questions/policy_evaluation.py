@@ -1,83 +1,123 @@
+from typing import Any
+
 import numpy as np
 
-from autograder.authoring import Aspects, Between, Case, Cases, Close, Not, Question, Rng
+from autograder.authoring import (
+    AnyOf,
+    Aspects,
+    Between,
+    Case,
+    Cases,
+    Close,
+    Fault,
+    Not,
+    Question,
+    Rng,
+    mistake,
+)
 from environments import MDP, chain, deterministic, dice, loops, rover
 from solutions.planning import policy_evaluation
 from solutions.questions._common import (
     TOLERANCE,
+    USUAL_CAPS,
     any_failure,
     discount,
     near,
+    onward,
     random_actions,
     random_probabilities,
+    roughly,
+    separate_states,
+    varied_cases,
     world,
 )
-from solutions.questions._symptoms import add_edge_symptoms
+from solutions.questions._symptoms import add_edge_symptoms, wrong_look_ahead
 
 Array = np.ndarray
 TWO_STATES = deterministic([[1, 2], [4, 0]], [[0, 1], [1, 0]])
 
 
-def expect(R: Array, P: Array, gamma: float, policy: Array) -> Close:
-    return near(policy_evaluation(R, P, gamma, policy))
+def expect(R: Array, P: Array, gamma: float, policy: Array) -> Aspects:
+    V = policy_evaluation(R, P, gamma, policy)
+    return {"V": near(V), "V.roughly": roughly(V)}
 
 
-question = Question("policy_evaluation", expect, returns="V")
+question = Question("policy_evaluation", expect, returns="V", helpers=["q_values"])
+ROUGHLY, EXACTLY = ["V.roughly"], ["V"]
 
 
 def with_actions(rng: Rng, mdp: MDP, gamma: float | None = None) -> Case:
     return Case(mdp, gamma=gamma or discount(rng), policy=random_actions(rng, *mdp.R.shape))
 
 
-def with_probabilities(rng: Rng, mdp: MDP) -> Case:
-    return Case(mdp, gamma=discount(rng), policy=random_probabilities(rng, *mdp.R.shape))
+def with_probabilities(rng: Rng, mdp: MDP, gamma: float | None = None) -> Case:
+    return Case(mdp, gamma=gamma or discount(rng), policy=random_probabilities(rng, *mdp.R.shape))
 
 
-@question.row()
+# Several cases have a discount of 0.9, which a helper's default often is, so that another fault
+# can be seen apart from that one.
+@question.row(judges=ROUGHLY)
 def rover_values(rng: Rng) -> Cases:
     """The rover that always goes right is worth 20 in its last state."""
     yield Case(rover(), gamma=0.5, policy=np.zeros(7, dtype=int))
 
 
-@question.row()
+@question.row(judges=ROUGHLY, weight=1.5)
 def action_indices(rng: Rng) -> Cases:
     """A policy given as action indices."""
     yield Case(TWO_STATES, gamma=0.5, policy=np.array([1, 0]))
     yield with_actions(rng, world(rng, "dense", 2, 4))
-    yield with_actions(rng, world(rng, "dense", 3, 3))
+    yield with_actions(rng, world(rng, "dense", 3, 3), 0.9)
+    yield with_actions(rng, world(rng, "sparse", 3, 2), 0.9)
     yield with_actions(rng, world(rng, "sparse", 30, 2))
 
 
-@question.row()
+@question.row(judges=ROUGHLY, weight=1.5)
 def probabilities(rng: Rng) -> Cases:
     """A policy given as probabilities."""
     yield Case(TWO_STATES, gamma=0.5, policy=np.array([[0.75, 0.25], [0.5, 0.5]]))
-    yield Case(TWO_STATES, gamma=0.5, policy=np.array([[0.0, 1.0], [1 / 1024, 1023 / 1024]]))
     # Probabilities needn't sum to exactly 1 in floating point.
     inexact = np.array([[0.333333333333333] * 3, [0.3, 0.6, 0.1]])
     yield Case(world(rng, "dense", 2, 3), gamma=0.4, policy=inexact)
+    yield with_probabilities(rng, loops([[1, 6]]), 0.9)
+    yield with_probabilities(rng, onward(rng, 2), 0.9)
     yield with_probabilities(rng, world(rng, "sparse", 5, 2))
 
 
-@question.row()
+@question.row(judges=ROUGHLY, weight=1.5)
 def negative_values(rng: Rng) -> Cases:
     """Values may be negative."""
     yield Case(loops([[-1, -2], [0, 0]]), gamma=0.5, policy=np.array([1, 0]))
+    yield Case(loops([[-3, -5]]), gamma=0.9, policy=np.array([1]))
+    yield Case(loops([[-7, -1]]), gamma=0.9, policy=np.array([[0.5, 0.5]]))
     yield with_actions(rng, world(rng, "sparse", 4, 2, -100, 100))
 
 
-@question.row()
+@question.row(judges=ROUGHLY, weight=1.5)
 def edge_cases(rng: Rng) -> Cases:
-    """One state, one action, a discount of 0, a rare move, a terminal state."""
+    """One state, one action, a discount of 0, a terminal state."""
     yield Case(loops([[1, 3]]), gamma=0.5, policy=np.array([1]))
     yield Case(chain(3), gamma=0.5, policy=np.ones((3, 1)))
     yield Case(TWO_STATES, gamma=0.0, policy=np.array([1, 0]))
-    rare = MDP([[0], [100]], [[[0.99999, 0.00001], [0.0, 1.0]]])
-    yield Case(rare, gamma=0.5, policy=np.array([0, 0]))
+    yield Case(TWO_STATES, gamma=0.0, policy=np.array([[0.25, 0.75], [0.5, 0.5]]))
+    yield Case(onward(rng), gamma=0.0, policy=np.array([0, 1, 1]))
     yield Case(dice(), gamma=0.5, policy=np.array([1, 0]))
 
 
-@question.row()
+@question.row(judges=EXACTLY, weight=1.5)
+def precision(rng: Rng) -> Cases:
+    """Values are within 1e-6, and rare moves and actions count."""
+    yield Case(loops([[2, 5]]), gamma=0.7, policy=np.array([1]))
+    for reward in (3, 70):
+        yield Case(loops([[1, reward]]), gamma=0.9, policy=np.array([1]))
+        yield Case(loops([[reward, reward]]), gamma=0.9, policy=np.array([[0.5, 0.5]]))
+    yield Case(loops([[9.0, 9.0], [0.001, 0.001]]), gamma=0.9, policy=np.array([0, 0]))
+    rare = MDP([[0], [100]], [[[0.99999, 0.00001], [0.0, 1.0]]])
+    yield Case(rare, gamma=0.5, policy=np.array([0, 0]))
+    yield Case(TWO_STATES, gamma=0.5, policy=np.array([[0.0, 1.0], [1 / 1024, 1023 / 1024]]))
+
+
+@question.row(judges=EXACTLY, weight=1.5)
 def high_discount(rng: Rng) -> Cases:
     """Values are within 1e-6 even when the discount is close to 1."""
     mixing = MDP([[100], [70]], [[[0.3, 0.7], [0.6, 0.4]]])
@@ -95,32 +135,57 @@ def no_side_effects(rng: Rng) -> Cases:
     yield Case(MDP(R, P[::-1]), gamma=0.5, policy=np.array([1, 0]))
 
 
-@question.row(hidden=True)
+@question.row(judges=EXACTLY, weight=2)
+def random_worlds(rng: Rng) -> Cases:
+    """Exact values, on many small worlds."""
+
+    def arguments(number: int, mdp: MDP) -> dict[str, Any]:
+        policy = random_probabilities if number % 2 else random_actions
+        return {"gamma": discount(rng), "policy": policy(rng, *mdp.R.shape)}
+
+    yield from varied_cases(rng, expect, arguments)
+
+
+question.row(
+    hidden=True,
+    judges=EXACTLY,
+    weight=2,
+    name="hidden_random_worlds",
+    title="Exact values, on other worlds",
+)(random_worlds)
+
+
+@question.row(hidden=True, judges=ROUGHLY, weight=2.5)
 def hidden_action_indices(rng: Rng) -> Cases:
     """Action indices, on other worlds."""
     yield with_actions(rng, world(rng, "dense", 4, 4))
+    yield with_actions(rng, world(rng, "dense", 3, 2), 0.9)
     yield with_actions(rng, world(rng, "sparse", 9, 3))
 
 
-@question.row(hidden=True)
+@question.row(hidden=True, judges=ROUGHLY, weight=3)
 def hidden_probabilities(rng: Rng) -> Cases:
     """Probabilities, on other worlds."""
     yield with_probabilities(rng, world(rng, "dense", 3, 3))
+    yield with_probabilities(rng, world(rng, "dense", 2, 3), 0.9)
     yield with_probabilities(rng, world(rng, "sparse", 6, 4))
 
 
-@question.row(hidden=True)
+@question.row(hidden=True, judges=ROUGHLY, weight=2)
 def hidden_edge_cases(rng: Rng) -> Cases:
-    """Negative values and a discount of 0, on other worlds."""
-    yield Case(world(rng, "dense", 3, 2), gamma=0.0, policy=random_actions(rng, 3, 2))
+    """Negative values, one state and a discount of 0, on other worlds."""
+    for states in (2, 3, 4):
+        yield Case(world(rng, "dense", states, 2), gamma=0.0, policy=random_actions(rng, states, 2))
     yield with_actions(rng, world(rng, "negative", 4, 2, 1, 100))
+    for policy in (with_actions, with_actions, with_probabilities):
+        yield policy(rng, separate_states(rng, 1), 0.9)
 
 
-@question.row(hidden=True)
+@question.row(hidden=True, judges=EXACTLY, weight=1.5)
 def hidden_high_discount(rng: Rng) -> Cases:
     """A high discount, on another world."""
-    mdp = world(rng, "dense", 2, 2, 1, 100)
-    yield Case(mdp, gamma=0.98, policy=random_actions(rng, 2, 2), patience=2)
+    mdp = world(rng, "dense", 2, 2, 50, 100)
+    yield Case(mdp, gamma=0.99, policy=random_actions(rng, 2, 2), patience=2)
 
 
 @question.row(hidden=True, side_effects=True)
@@ -129,15 +194,33 @@ def hidden_side_effects(rng: Rng) -> Cases:
     yield with_actions(rng, world(rng, "dense", 4, 4))
 
 
+@question.sure_symptom
+def iteration_cap(R: Array, P: Array, gamma: float, policy: Array) -> AnyOf | None:
+    """The loop ends after a fixed number of sweeps, before the values have settled. Loop until the
+    change is small enough, or solve the linear equations."""
+    if gamma < 0.999:
+        return None
+    V = policy_evaluation(R, P, gamma, policy)
+    counts = (cap + more for cap in USUAL_CAPS if cap <= 20_000 for more in (-1, 0, 1))
+    return AnyOf([near(V * (1 - gamma**count)) for count in counts])
+
+
+@question.symptom
+def last_change_is_not_error(R: Array, P: Array, gamma: float, policy: Array) -> Close:
+    """The loop ends at a last change of about 1e-6, which is not an error of 1e-6. The error can be
+    gamma / (1 - gamma) times the last change, so scale the tolerance by the discount."""
+    return Close(policy_evaluation(R, P, gamma, policy), TOLERANCE + 1.1e-6 / (1 - gamma))
+
+
 @question.symptom
 def stops_too_soon(R: Array, P: Array, gamma: float, policy: Array) -> Between | None:
     """The values haven't reached the right ones. If you iterate, a cap on the sweeps ends the loop
     too soon, or its stopping condition is too loose for this discount. If not, something rounds
     them."""
     V = policy_evaluation(R, P, gamma, policy)
-    if gamma >= 0.9:  # Iteration from zero only rises here, and has far to go.
+    if gamma > 0.9:  # Iteration from zero only rises here, and has far to go.
         return Between(V * (1 - gamma**10), V + TOLERANCE)
-    slack = 0.01 * np.abs(V).max() + 0.01
+    slack = 0.01 * np.abs(V).max() + 0.1 * gamma / (1 - gamma)
     if gamma == 0 or (R < 0).any():
         return Between(V - slack, V + slack) if gamma else None
     return Between(V - slack, V + TOLERANCE)
@@ -164,6 +247,7 @@ def inexact_sums(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | N
 
 
 @question.symptom
+@mistake(Fault.EDGE)
 def one_column_policy(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
     """It fails only for probabilities of shape (S, 1). Tell the two kinds of policy apart by their
     number of dimensions, not by their size."""
@@ -174,7 +258,7 @@ def one_column_policy(R: Array, P: Array, gamma: float, policy: Array) -> Aspect
 def probabilities_mishandled__sometimes(
     R: Array, P: Array, gamma: float, policy: Array
 ) -> Not | None:
-    return Not(expect(R, P, gamma, policy)) if policy.ndim == 2 else None
+    return Not(expect(R, P, gamma, policy)["V"]) if policy.ndim == 2 else None
 
 
 @question.symptom
@@ -192,6 +276,7 @@ def square_policy(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | 
 
 
 @question.symptom
+@mistake(Fault.SLIP)
 def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
     """It fails only where values are negative. Look for values that are cut off at 0, or a change
     that is measured without abs()."""
@@ -199,3 +284,17 @@ def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array) -> Aspects
 
 
 add_edge_symptoms(question)
+
+
+@question.symptom
+@mistake(Fault.EQUATION)
+def wrong_equation(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
+    """It is right when gamma is 0 and wrong otherwise, so check the look-ahead. For each action it
+    is R[s, a], plus gamma times the sum over every t of P[a, s, t] * V[t]."""
+    return wrong_look_ahead(P, gamma, policy_evaluation(R, P, gamma, policy))
+
+
+@question.symptom
+def iteration_cap__anywhere(R: Array, P: Array, gamma: float, policy: Array) -> Between | None:
+    V = policy_evaluation(R, P, gamma, policy)
+    return Between(V / 20, V + TOLERANCE) if gamma > 0.9 else None

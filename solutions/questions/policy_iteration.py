@@ -1,22 +1,28 @@
 import math
+from typing import Any
 
 import numpy as np
 
 from autograder.authoring import (
     AnyOf,
+    Anything,
     Aspects,
     At,
     Case,
     Cases,
     Choice,
     Close,
+    Every,
+    Fault,
     Fragile,
     LastOf,
+    Length,
     Not,
     Question,
     Raises,
     Rng,
     Steps,
+    mistake,
 )
 from environments import MDP, deterministic, loops, rover
 from solutions.planning import _q_values, policy_evaluation, policy_iteration
@@ -27,7 +33,10 @@ from solutions.questions._common import (
     corridor,
     discount,
     near,
+    onward,
     random_actions,
+    separate_states,
+    varied_cases,
     world,
 )
 from solutions.questions._symptoms import add_edge_symptoms
@@ -57,40 +66,56 @@ def legal_steps(
     return [np.eye(R.shape[1], dtype=bool)[history[0]], *greedy[:-1]], greedy[-1]
 
 
-def history_of(steps: list[Array], optimal: Array) -> Steps:
-    # The last policy may be listed twice. With ties, any number of optimal ones may follow it.
-    return Steps(steps, optimal, spare=1000 if optimal.sum() > len(optimal) else 1)
-
-
 def expect(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
     steps, optimal = legal_steps(R, P, gamma, policy)
+    V, _, history = policy_iteration(R, P, gamma, policy)
+    Q = [_q_values(R, P, gamma, policy_evaluation(R, P, gamma, each)) for each in history]
+    # The last policy may be listed twice. With ties, any number of optimal ones may follow it.
+    spare = 1000 if optimal.sum() > len(optimal) else 1
     return {
-        "V": near(policy_iteration(R, P, gamma, policy)[0]),
-        "policy": Choice(optimal),
-        "history": history_of(steps, optimal),
+        "V": near(V),
+        "policy": Choice(optimal, Q[-1]),
+        "history": Steps(steps, optimal, spare, np.array(Q)),
+        "history.start": At(0, Choice(steps[0])),
         "ending": LastOf(1, 2, "the policy that it returns should be the last one in history"),
     }
 
 
 question = Question(
-    "policy_iteration", expect, returns=["V", "policy", "history"], helpers=["policy_evaluation"]
+    "policy_iteration",
+    expect,
+    returns=["V", "policy", "history"],
+    helpers=["policy_evaluation", "q_values", "advantages", "greedy_improvement"],
 )
 ANSWER = ["V", "policy"]
 PATH = ["history", "ending"]
 
 
-def eventful(rng: Rng, family: str, states: int, actions: int, gamma: float) -> Case:
+def eventful(
+    rng: Rng, family: str, states: int, actions: int, gamma: float, start: Array | None = None
+) -> Case:
     """A random world that takes three policies or more, and so tells methods apart."""
     mdp = world(rng, family, states, actions)
-    if len(policy_iteration(mdp.R, mdp.P, gamma)[2]) < 3:
-        return eventful(rng, family, states, actions, gamma)
-    return Case(mdp, gamma=gamma)
+    if len(policy_iteration(mdp.R, mdp.P, gamma, start)[2]) < 3:
+        return eventful(rng, family, states, actions, gamma, start)
+    return Case(mdp, gamma=gamma) if start is None else Case(mdp, gamma=gamma, policy=start)
 
 
-@question.row(judges=PATH)
+@question.row(judges=PATH, weight=0.5)
 def rover_two_policies(rng: Rng) -> Cases:
     """The rover needs only two of its 128 policies."""
     yield Case(rover(), gamma=0.5)
+
+
+@question.row(judges=["V"], weight=0.5)
+def first_evaluation(rng: Rng) -> Cases:
+    """With only one action, V is the value of the starting policy."""
+    yield Case(deterministic([[1], [2]], [[1], [0]]), gamma=0.5)
+    yield Case(loops([[3]]), gamma=0.9, policy=np.array([0]))
+    yield Case(loops([[7]]), gamma=0.9)
+    yield Case(loops([[5]]), gamma=0.6, policy=np.array([0]))
+    yield Case(world(rng, "dense", 2, 1), gamma=0.9)
+    yield Case(world(rng, "dense", 3, 1), gamma=0.9, policy=np.zeros(3, dtype=int))
 
 
 @question.row(judges=ANSWER)
@@ -100,10 +125,13 @@ def optimal_policy(rng: Rng) -> Cases:
     yield Case(DETOUR, gamma=0.2)
     yield Case(loops([[1, 1.002, 0.5], [1.002, 1, 0.5]]), gamma=0.5)
     yield eventful(rng, "dense", 3, 3, 0.6)
-    yield eventful(rng, "sparse", 8, 2, 0.5)
+    # Given a start, so that a crash on None leaves other faults to be seen. A discount of 0.9 is
+    # often a helper's default, and these show other faults apart from that one.
+    for mdp in (onward(rng), onward(rng, 4), separate_states(rng, 3), separate_states(rng, 4)):
+        yield Case(mdp, gamma=0.9, policy=mdp.R.argmin(axis=1))
 
 
-@question.row(judges=PATH)
+@question.row(judges=PATH, weight=2.5)
 def history(rng: Rng) -> Cases:
     """Each policy in the history is greedy for the one before."""
     yield Case(DETOUR, gamma=0.5)
@@ -111,16 +139,18 @@ def history(rng: Rng) -> Cases:
     yield eventful(rng, "sparse", 12, 3, 0.6)
 
 
-@question.row(judges=PATH)
+@question.row(judges=PATH, weight=2)
 def starting_policy(rng: Rng) -> Cases:
     """It starts from the policy that it is given, even an optimal one."""
     yield Case(DETOUR, gamma=0.5, policy=np.array([1, 1]))
     yield Case(DETOUR, gamma=0.5, policy=np.array([1, 0]))
     # The first improvement here leaves the sum of the action indices as it was.
     yield Case(loops([[2, 1], [1, 2]]), gamma=0.5, policy=np.array([1, 0]))
+    yield Case(LADDER, gamma=0.5, policy=np.array([0, 0]))
+    yield Case(corridor(6), gamma=0.9, policy=np.array([0, 1, 0, 0, 0, 0]))
 
 
-@question.row(judges=[*ANSWER, "ending"])
+@question.row(judges=[*ANSWER, "ending"], weight=1.5)
 def ties(rng: Rng) -> Cases:
     """It stops when actions tie."""
     tied = deterministic([[1, 1], [0, 2]], [[1, 1], [1, 0]])
@@ -134,20 +164,22 @@ def ties(rng: Rng) -> Cases:
 def negative_values(rng: Rng) -> Cases:
     """Values may be negative."""
     yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5)
+    yield Case(loops([[-4, -2], [3, 5]]), gamma=0.9, policy=np.array([0, 0]))
+    yield Case(loops([[-9, -5], [-1, -3], [2, 1]]), gamma=0.9, policy=np.array([1, 1, 0]))
     yield Case(world(rng, "negative", 4, 3, 50, 100), gamma=0.5)
 
 
 @question.row(judges=ANSWER)
 def edge_cases(rng: Rng) -> Cases:
-    """A discount of 0, one action, and a first policy that is worth nothing."""
+    """A discount of 0, and a first policy that is worth nothing."""
     yield Case(DETOUR, gamma=0.0)
-    yield Case(deterministic([[1], [2]], [[1], [0]]), gamma=0.5)
     yield Case(loops([[0, 0.125]]), gamma=0.5)
 
 
-@question.row(judges=ANSWER)
+@question.row(judges=ANSWER, weight=1.5)
 def long_run(rng: Rng) -> Cases:
     """It takes as many rounds as it needs, and is exact at a high discount."""
+    yield Case(corridor(4), gamma=0.9)
     yield Case(corridor(30), gamma=0.9, patience=8)
     yield Case(loops([[-100, -60]]), gamma=0.999, patience=10)
 
@@ -161,28 +193,46 @@ def no_side_effects(rng: Rng) -> Cases:
     yield Case(MDP(R, P[::-1]), gamma=0.5)
 
 
-@question.row(hidden=True, judges=ANSWER)
-def hidden_optimal_policy(rng: Rng) -> Cases:
-    """An optimal policy and its value, on other worlds."""
-    yield eventful(rng, "dense", 4, 4, 0.6)
-    yield eventful(rng, "sparse", 7, 3, discount(rng))
+@question.row(judges=[*ANSWER, *PATH], weight=2.5)
+def random_worlds(rng: Rng) -> Cases:
+    """The whole result, on many small worlds."""
+
+    def arguments(number: int, mdp: MDP) -> dict[str, Any]:
+        start = random_actions(rng, *mdp.R.shape) if number % 2 else None
+        return {"gamma": discount(rng), "policy": start}
+
+    yield from varied_cases(rng, expect, arguments)
 
 
-@question.row(hidden=True, judges=PATH)
+# These judge the same hidden worlds, so that a fault in one part costs only that part's share.
+for name, weight, parts, title in (
+    ("hidden_random_worlds", 4, [*ANSWER, *PATH], "The whole result, on other worlds"),
+    ("hidden_optimal_policy", 1.5, ANSWER, "An optimal policy and its value, on other worlds"),
+):
+    question.row(hidden=True, judges=parts, weight=weight, name=name, title=title)(random_worlds)
+
+
+@question.row(hidden=True, judges=PATH, weight=4.5)
 def hidden_history(rng: Rng) -> Cases:
     """The history, on other worlds."""
     yield eventful(rng, "deterministic", 10, 3, 0.6)
+    yield eventful(rng, "sparse", 7, 3, 0.6)
+    yield eventful(rng, "dense", 3, 4, 0.6)
 
 
-@question.row(hidden=True, judges=PATH)
+@question.row(hidden=True, judges=PATH, weight=2.5)
 def hidden_starting_policy(rng: Rng) -> Cases:
-    """A starting policy, on another world."""
-    yield Case(world(rng, "sparse", 6, 3), gamma=discount(rng), policy=random_actions(rng, 6, 3))
+    """A starting policy, on other worlds."""
+    for family in ("sparse", "deterministic"):
+        yield eventful(rng, family, 6, 3, 0.6, random_actions(rng, 6, 3))
 
 
-@question.row(hidden=True, judges=ANSWER)
+@question.row(hidden=True, judges=ANSWER, weight=1.5)
 def hidden_edge_cases(rng: Rng) -> Cases:
-    """Ties and negative values, on another world."""
+    """Ties, negative values, one action and a discount of 0, on other worlds."""
+    yield Case(world(rng, "dense", 3, 2), gamma=0.0)
+    for states in (1, 2, 3):
+        yield Case(world(rng, "dense", states, 1), gamma=0.9, policy=np.zeros(states, dtype=int))
     yield Case(world(rng, "ties", 6, 2, -100, -1), gamma=discount(rng))
 
 
@@ -219,6 +269,7 @@ def imprecise(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects
 
 
 @question.symptom
+@mistake(Fault.SLIP)
 def wrong_values_returned(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
     """The policies are right, but V is not the value of the last one."""
     right = expect(R, P, gamma, policy)
@@ -226,11 +277,30 @@ def wrong_values_returned(R: Array, P: Array, gamma: float, policy: Array | None
 
 
 @question.symptom
+@mistake(Fault.SLIP)
 def wrong_start(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
     """The answer is right, but history doesn't begin with the starting policy: the one given, or
     action 0 everywhere."""
     right, start = expect(R, P, gamma, policy), legal_steps(R, P, gamma, policy)[0][0]
     return {"V": right["V"], "history": Not(At(0, Choice(start)))}
+
+
+@question.symptom
+def never_stops(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    """It goes on after the policy has stopped changing. End the loop as soon as an improvement
+    leaves every state's action as it was."""
+    steps, optimal = legal_steps(R, P, gamma, policy)
+    return {"history": Steps(steps, optimal, 10**6), "history.long": Length(len(steps) + 2, 10**6)}
+
+
+@question.symptom
+@mistake(Fault.SLIP)
+def history_misrecorded(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    """The answer is right, and so are the policies in history, but not their order or number. Add a
+    copy of each policy to it once, just before you evaluate it."""
+    right, (steps, optimal) = expect(R, P, gamma, policy), legal_steps(R, P, gamma, policy)
+    on_the_path = Every(AnyOf([Choice(step) for step in (*steps, optimal)]))
+    return {"V": right["V"], "history": on_the_path, "history.all": Length(len(steps) - 1, 10**6)}
 
 
 @question.symptom
@@ -249,6 +319,7 @@ def given_policy(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspe
 
 
 @question.symptom
+@mistake(Fault.EDGE)
 def unusable_start(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
     """Indexing fails only when no starting policy is given. The policy must hold S integers, but
     np.zeros makes floats unless you pass dtype=int."""
@@ -256,6 +327,31 @@ def unusable_start(R: Array, P: Array, gamma: float, policy: Array | None) -> As
 
 
 @question.symptom
+def none_mishandled(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
+    """It fails when no starting policy is given. Test for None first, and then start from action 0
+    in every state."""
+    return {"result": Raises("Exception"), "any": Anything()} if policy is None else None
+
+
+@question.symptom
+@mistake(Fault.SLIP)
 def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
     """It fails only where values are negative. Look for a maximum that starts at 0."""
     return any_failure((policy_iteration(R, P, gamma, policy)[0] < -TOLERANCE).any())
+
+
+@question.symptom
+@mistake(Fault.EQUATION)
+def wrong_improvement(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
+    """The first evaluation is right, so the fault is in the improvement or in when it stops. Every
+    state takes the action with the largest R[s, a] + gamma * (P[a, s] @ V)."""
+    return {"history": expect(R, P, gamma, policy)["history.start"]} if R.shape[1] > 1 else None
+
+
+@question.symptom
+@mistake(Fault.EQUATION)
+def wrong_evaluation(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects:
+    """The first evaluation is already wrong: it fails even with one action, where there is nothing
+    to improve. Compare it with what your policy_evaluation gives."""
+    start = {"history": expect(R, P, gamma, policy)["history.start"]}
+    return start | ({"result": Anything()} if R.shape[1] == 1 and len(R) > 1 and P.all() else {})

@@ -22,7 +22,7 @@ def expect(epsilon: float, gamma: float) -> Aspects:
 question = Question("stopping_threshold", expect, returns="the threshold")
 
 
-@question.row()
+@question.row(weight=2)
 def formula(rng: Rng) -> Cases:
     """The largest residual that guarantees an error of at most epsilon."""
     yield Case(epsilon=1, gamma=0.2)
@@ -60,14 +60,14 @@ def legal(rng: Rng) -> Case:
     return Case(epsilon=rng.randrange(1, 10**4) / 10**5, gamma=rng.randrange(100, 990) / 1000)
 
 
-@question.row(hidden=True)
+@question.row(hidden=True, weight=3)
 def hidden_formula(rng: Rng) -> Cases:
     """The threshold, for other arguments."""
     yield legal(rng)
     yield legal(rng)
 
 
-@question.row(hidden=True, judges=["accepted"])
+@question.row(hidden=True, judges=["accepted"], weight=2)
 def hidden_bad_arguments(rng: Rng) -> Cases:
     """ValueError, for other arguments."""
     size = rng.randrange(101, 900) / 1000

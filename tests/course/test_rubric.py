@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from autograder.authoring.freeze import freeze, frozen
 from autograder.authoring.public_suite import public_part
 from autograder.classroom.run.grade_one import grade_one
 from autograder.judge.execution.process import Spawned
-from autograder.judge.scoring.diagnosis import cause_of
+from autograder.judge.suite.model import cause_of
 from autograder.sandbox.confinement import confined
 from solutions import demo, planning
 from tests.support import causes, edited, lost, score
@@ -29,31 +30,17 @@ def value_iteration(R, P, gamma, tol=1e-9, max_sweeps=None):
     return V, look_ahead(R, P, gamma, V).argmax(axis=1), residuals
 """
 STUB_AGAIN = "def value_iteration(*_): raise NotImplementedError"
-SLIPS = {
-    "in_place_sweep",
-    "changed_argument",
-    "remembers_earlier_calls",
-    "zero_discount",
-    "undiscounted_worlds",
-    "maximum_has_floor",
-    "iteration_cap",
-    "accepts_gamma_one",
-    "accepts_zero_epsilon",
-    "signed_residual",
-    "max_sweeps_off_by_one",
-}
 
 
-def test_the_audit_of_every_question_passes_and_a_slip_leaves_80(course):
+def test_the_audit_of_every_question_passes_and_each_default_mistake_has_a_band(course):
     every = course.with_every_question()
     result = audit(every, frozen(every))
-    assert result.problems == []
-    default = [t for t in result.trials if t.function in course.config.questions]
+    assert (result.problems, result.warnings) == ([], [])
+    default = [
+        t for t in result.trials if t.kind == "mistake" and t.function in course.config.questions
+    ]
     assert len({cause_of(trial.name) for trial in default}) >= 50
-    slips = [trial for trial in default if cause_of(trial.name) in SLIPS]
-    assert {cause_of(trial.name) for trial in slips} == SLIPS
-    costly = [trial.name for trial in slips if trial.cost(False) + trial.cost(True) > 20]
-    assert costly == ["signed_residual__reversed"]  # It stops after one sweep in most worlds.
+    assert [trial.name for trial in default if not trial.band] == ["endless_loop"]
 
 
 @pytest.mark.parametrize("junk", ["None", "[]", "np.nan"])
@@ -96,7 +83,7 @@ def test_a_failure_shows_the_case_the_numbers_the_cause_and_a_line_to_try(grade,
 
 
 def test_a_hidden_row_gives_the_student_only_the_cause(grade, right):
-    (hidden,) = (row for row in lost(grade(right + IN_PLACE)) if row.hidden)
+    hidden = next(row for row in lost(grade(right + IN_PLACE)) if row.hidden)
     assert hidden.message == f"Likely cause: {hidden.hint}"
     assert "random_mdp(" in hidden.detail
 
@@ -149,7 +136,8 @@ def test_a_mistake_with_the_same_values_is_not_named_if_the_rest_is_right(grade,
 
     tasks = copy.deepcopy(suite.tasks)
     for case in (case for task in tasks for row in task.rows for case in row.cases):
-        case.evidence.mistakes.pop("earlier_values_returned__first", None)
+        for name in ("earlier_values_returned", "earlier_values_returned__first"):
+            case.evidence.mistakes.pop(name, None)
     assert causes(grade(source, tasks=tasks)) == {"wrong_values_returned"}
 
 
@@ -169,11 +157,11 @@ def test_the_demos_slips_all_cost_points(grade, course):
 def test_a_wrong_helper_costs_only_its_own_question(grade, right, helper):
     graded = grade(f"{right}\ndef policy_evaluation(R, P, gamma, policy):\n    {helper}\n")
     assert score(graded) == 75
-    lent = [row for row in graded.rows if "staff's policy_evaluation" in row.message]
-    assert {row.question for row in lent} == {"policy_iteration"}
+    helped = [row for row in graded.rows if "staff's policy_evaluation" in row.message]
+    assert {row.question for row in helped} == {"policy_iteration"}
 
 
-def test_a_lent_helper_answers_to_the_students_own_names(grade, right):
+def test_a_substituted_helper_answers_to_the_students_own_names(grade, right):
     source = edited(
         right,
         "policy_evaluation(R, P, gamma, policy)\n",
@@ -185,11 +173,13 @@ def test_a_lent_helper_answers_to_the_students_own_names(grade, right):
     assert score(grade(source)) == 75
 
 
-def test_a_lent_helper_does_not_excuse_a_fault_of_the_callers(grade, right):
+def test_a_substituted_helper_does_not_excuse_a_fault_of_the_callers(grade, right):
     source = edited(right, "history.append(policy.copy())", "history.insert(0, policy.copy())")
     alone = score(grade(source))
     assert alone < 100
-    assert score(grade(source + "\ndef policy_evaluation(*_): return 0\n")) == alone - 25
+    assert score(grade(source + "\ndef policy_evaluation(*_): return 0\n")) == pytest.approx(
+        alone - 25
+    )
 
 
 def test_the_local_check_says_which_function_to_fix_first(suite, right):
@@ -214,7 +204,7 @@ def test_memorised_public_answers_earn_nothing_hidden(grade, suite, otherwise):
     def plain(value):
         return value.tolist() if isinstance(value, np.ndarray) else value
 
-    source = "import numpy as np\ninf = np.inf\n"
+    source = "import zlib, numpy as np\ninf = np.inf\n"
     for task in public_part(suite).tasks:
         table = {}
         for case in (case for row in task.rows for case in row.cases):
@@ -224,10 +214,12 @@ def test_memorised_public_answers_earn_nothing_hidden(grade, suite, otherwise):
                 answer = None
             if "0.999" not in case.retry:
                 with np.printoptions(threshold=10**6, precision=17):
-                    table[repr([*map(plain, case.arguments)])] = repr(answer)
+                    key = repr([*map(plain, case.arguments)])
+                    table[zlib.crc32(key.encode())] = repr(answer)
         source += f"""
 def {task.function}(*arguments):
     key = repr([a.tolist() if isinstance(a, np.ndarray) else a for a in arguments])
+    key = zlib.crc32(key.encode())
     table = {table!r}
     answer = eval(table.get(key, next(iter(table.values()))), {{**vars(np), "np": np}})
     if key not in table:

@@ -46,19 +46,18 @@ def set_only(folder, *questions):
         ("limits:", "limit:", "limit is not a setting. Did you mean limits?"),
         ("  seconds: 2", "  second: 2", "limits.second is not a setting. Did you mean seconds?"),
         ("  seconds: 2", "  seconds: soon", "limits.seconds is 'soon'"),
-        ("rover_values: 2", "rover_values: 2,5", "policy_evaluation.rover_values is '2,5'"),
-        ("rover_values: 2", "rover_values: -1", "greater than or equal to 0"),
-        ("rover_values: 2", "rover_values: .nan", "rover_values is '.nan'"),
-        ("rover_values: 2", "rover_values:", "rover_values is empty"),
-        ("rover_values: 2", "rover_value: 2", "is not a test. Did you mean rover_values?"),
-        ("    action_indices: 3", "    rover_values: 3", "rover_values is given twice"),
+        ("rover_values: 1", "rover_values: 2,5", "policy_evaluation.rover_values is '2,5'"),
+        ("rover_values: 1", "rover_values: -1", "greater than or equal to 0"),
+        ("rover_values: 1", "rover_values: .nan", "rover_values is '.nan'"),
+        ("rover_values: 1", "rover_values:", "rover_values is empty"),
+        ("rover_values: 1", "rover_value: 2", "is not a test. Did you mean rover_values?"),
+        ("    action_indices: 1.5", "    rover_values: 3", "rover_values is given twice"),
         ("  policy_evaluation:", "  policy_evalution:", "Did you mean policy_evaluation?"),
         ("    rover_values", "\trover_values", "Indent with spaces"),
         ("title: Planning", 'title: "Planning', "put quotes around"),
         ("  policy_iteration:", "policy_iteration:", "If it is a question, indent it."),
         ("title: Planning", "title: Homework #3", "title ends at the #"),
-        ("rover_values: 2", "rover_values: [2]", "rover_values is a list"),
-        ("    action_indices: 3", "    action_indices:3", "Put a space after each key's colon"),
+        ("rover_values: 1", "rover_values: [2]", "rover_values is a list"),
         ("module: planning", "module: planning.py", "without .py"),
         ("module: planning", "module: plans", "solutions/plans.py, which doesn't exist"),
     ],
@@ -72,14 +71,14 @@ def test_a_fault_in_the_yaml_is_given_its_line(course_copy, before, after, compl
 
 
 @pytest.mark.parametrize("setting", ["title: ", "rover_values: ", "seconds: ", "memory_mb: "])
-def test_a_missing_space_after_a_colon_is_named(course_copy, setting):
+def test_a_missing_space_after_a_colon_changes_nothing(course_copy, setting):
+    before = find_course(course_copy).config.model_dump()
     change(course_copy, "homework.yaml", setting, setting.strip())
-    with pytest.raises(InputError, match="Put a space after each key's colon"):
-        find_course(course_copy)
+    assert find_course(course_copy).config.model_dump() == before
 
 
 def test_a_row_without_points_is_not_dropped_in_silence(course_copy):
-    change(course_copy, "homework.yaml", "    rover_values: 2\n", "")
+    change(course_copy, "homework.yaml", "    rover_values: 1\n", "")
     with pytest.raises(InputError, match="has no points for rover_values"):
         frozen(find_course(course_copy))
 
@@ -229,7 +228,7 @@ def test_the_audit_finds_a_helper_that_is_called_but_not_declared(course_copy):
     shutil.rmtree(course_copy / "solutions/mistakes")
     shutil.rmtree(course_copy / "solutions/alternatives")
     question = "solutions/questions/policy_iteration.py"
-    change(course_copy, question, 'helpers=["policy_evaluation"]', "")
+    change(course_copy, question, 'helpers=["policy_evaluation", ', "helpers=[")
     course = find_course(course_copy)
     assert audit(course, frozen(course)).problems[0] == (
         "A fault in policy_evaluation also costs the tests of policy_iteration. "

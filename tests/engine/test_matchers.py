@@ -14,6 +14,7 @@ from autograder.authoring import (
     Close,
     Each,
     Equal,
+    Every,
     LastOf,
     Length,
     Matcher,
@@ -31,6 +32,7 @@ PAIR, TABLE = Each([Equal(1), Close(2)]), Each({"a": Equal(1)})
 LAST = LastOf(0, 1, "it isn't the last")
 
 ACCEPTED = [
+    (Every(Between(0, 1)), [0, 1, 0.5]),
     (Close(1, 0.5), 1.5),
     (Close(1, 0.5), 0.5),
     (Close(-100, 0, 0.01), -101),

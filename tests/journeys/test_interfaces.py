@@ -24,7 +24,7 @@ def work(request, suite, right):
     sources = {
         "reference": (suite.staff[suite.reference], 100),
         "stubs": (stubs_of(suite).script, 0),
-        "mistaken": (edited(right, "np.abs(new_V - V)", "(new_V - V)"), 96),
+        "mistaken": (edited(right, "np.abs(new_V - V)", "(new_V - V)"), 91.6),
     }
     return sources[request.param]
 
@@ -46,13 +46,14 @@ def test_every_interface_agrees(work, student_folder, course_copy, published, ru
     passed = [row["score"] == row["max_score"] for row in public]
     status = int(points < 100)
 
-    checked = run("check.py", cwd=student_folder, status=status)
+    checked = run("check.py", "--all", cwd=student_folder, status=status)
     assert "Only the public tests ran. 48 more points" in checked
     assert "Traceback" not in checked
     if points:
         assert [mark == "✓" for mark in re.findall(r"^[✓✗]", checked, re.MULTILINE)] == passed
     else:
-        assert checked.count("not started") == 4
+        assert checked.count("Not started") == len(public)
+    checked = run("check.py", cwd=student_folder, status=status)
     by_staff = run("-m", "autograder", "check", file, cwd=course_copy, status=status)
     assert by_staff.endswith(checked)
 
@@ -139,7 +140,7 @@ def test_the_notebook_runs_checks_draws_and_is_graded(student_folder, suite, pub
     shown = [output.get("data", {}) for output in outputs]
     assert sum("image/png" in data for data in shown) == 6
     verdicts = "".join(data.get("text/plain", "") for data in shown)
-    assert (verdicts.count("✓"), verdicts.count("✗")) == (64, 0)
+    assert (verdicts.count("✓"), verdicts.count("✗")) == (8, 0)
     assert "No saved file here holds your work" in verdicts  # As on Colab.
     assert outputs[-1].text == "True\n"
 

@@ -93,7 +93,7 @@ class ScriptedChild:
 
 def assert_is_a_result(graded):
     assert graded.status in ("graded", "needs_human"), graded.reason
-    assert graded.status == "needs_human" or len(graded.rows) == 50
+    assert graded.status == "needs_human" or len(graded.rows) == 59
     shown = "".join([*graded.notes, *(row.message + row.detail for row in graded.rows)])
     assert shown.replace("\n", "").isprintable()
     json.dumps(results(graded), allow_nan=False, ensure_ascii=False).encode()

@@ -17,7 +17,17 @@ _STUDENT_KEYS = (
     *("late_percent", "overridden", "added", "comment", "notes", "submission_hash"),
 )
 _QUESTION_KEYS = ("name", "score", "max_score", "by_hand", "comment")
-_TEST_KEYS = ("question", "name", "hidden", "score", "max_score", "message", "detail", "mistake")
+_TEST_KEYS = (
+    "question",
+    "name",
+    "hidden",
+    "score",
+    "max_score",
+    "message",
+    "detail",
+    "mistake",
+    "causes",
+)
 _SPREADSHEET = Dialect("utf_8_sig", ",", "\r\n", quote_all=False)  # Excel needs the mark.
 # Where semicolons separate cells, a formula could also begin after one.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")

@@ -53,7 +53,8 @@ class ResultCache:
 
     def _shared(self, rows: Iterable[Any]) -> list[Verdict]:
         """Most verdicts recur across a class, and one copy of each saves most of the memory."""
-        return [self._verdicts.setdefault(tuple(row), Verdict(*row)) for row in rows]
+        verdicts = (Verdict(*row) for row in rows)
+        return [self._verdicts.setdefault(_values(verdict), verdict) for verdict in verdicts]
 
     def _line(self, key: Key) -> bytes:
         record = dict(vars(self.results[key]))

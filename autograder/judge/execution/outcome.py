@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
+MAX_PRINTED = 400  # Bytes that are kept of what a call prints.
+
 
 class Kind(StrEnum):
     TIMEOUT = auto()  # It used up its CPU time.

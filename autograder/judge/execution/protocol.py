@@ -16,6 +16,14 @@ Request = tuple[str, list[Any], float]  # A function, its arguments and its time
 
 
 @dataclass
+class Substitute:
+    """A wrong helper, whose calls the parent answers."""
+
+    parameters: list[str]
+    always_returns: bool  # Whether the student's own version did so, in its own tests.
+
+
+@dataclass
 class Load:
     program: Program
     graded: list[str]
@@ -23,7 +31,7 @@ class Load:
     shared: dict[str, str]
     seconds: float  # For each top-level statement.
     memory_mb: int
-    substituted: dict[str, list[str]]  # Functions that the parent answers, with their parameters.
+    substituted: dict[str, Substitute]
     restricted: bool = True
     scratch: str = ""
     skip: frozenset[Place] = frozenset()  # Statements that ended an earlier child.

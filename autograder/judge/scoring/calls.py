@@ -42,6 +42,10 @@ class Call:
         return failure.kind.never_began or "NotImplementedError" in failure.classes
 
     @property
+    def never_began(self) -> bool:
+        return self.outcome.failure is not None and self.outcome.failure.kind.never_began
+
+    @property
     def misshapen(self) -> bool:
         """Whether a tuple of results is due, and what came is something else."""
         value, parts = self.outcome.value, len(self.task.returns)
@@ -75,10 +79,13 @@ class Call:
         name, value = self.part(aspect) if not self.misshapen else ("", self.outcome.value)
         return self.checked or matcher.complaint(value, name) or ""
 
+    def counts(self, aspect: str, judged: list[str]) -> bool:
+        return not judged or aspect in judged or isinstance(self.case.expected[aspect], Raises)
+
     def wrong_about(self, aspects: list[str]) -> str | None:
         """The first of these aspects (of all, if none is given) that the call gets wrong."""
         for aspect, matcher in self.case.expected.items():
-            if not aspects or aspect in aspects or isinstance(matcher, Raises):
+            if self.counts(aspect, aspects):
                 if aspect not in self._right:
                     self._right[aspect] = self.fits(aspect, matcher)
                 if not self._right[aspect]:

@@ -1,55 +1,22 @@
-"""Naming the cause of a failure, when the evidence singles one out.
+"""Naming the causes of a function's failures, and saying which failures each one explains.
 
 A wrong hint is worse than none. The evidence is every call so far, the right ones too.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import permutations
-
-import numpy as np
+from collections import defaultdict
 
 from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.wire import TOO_LARGE
 from autograder.judge.scoring.calls import Call
-from autograder.judge.suite.matchers import Anything, Close, Raises
-from autograder.judge.suite.model import Task
-from autograder.judge.suite.plain_data import Odd, numbers_in
+from autograder.judge.scoring.known_mistakes import NUMBERS, Fit, known_mistakes, weight_of
+from autograder.judge.scoring.symptoms import Symptoms
+from autograder.judge.suite.matchers import Raises
+from autograder.judge.suite.model import Task, cause_of
+from autograder.judge.suite.plain_data import Odd, show
 
-HINTS = {
-    "not_started": "",
-    "stub_left_in": "The stub's `raise NotImplementedError` still runs. Take it out; and if the "
-    "function is defined twice, keep only your own, since the last one counts.",
-    "missing_function": "Your file loaded, but no function had this name afterwards. Keep the "
-    "stub's name, and put the function at the top level of a script or of a code cell.",
-    "syntax_error": "Python can't read that line, or the one before it.",
-    "endless_loop": "A loop never meets its stopping test, or is far too slow to get there.",
-    "waits": "The code sleeps or waits. Graded functions have nothing to wait for.",
-    "asks_for_input": "Nobody can answer input() or breakpoint() in grading. Take it out.",
-    "exits": "The code ends the program. Return a result or raise an exception instead.",
-    "runaway_memory": "Something keeps growing, or an array is far larger than you meant.",
-    "runaway_recursion": "The recursion goes deeper than Python allows. A loop has no such limit.",
-    "forbidden_import": "Graded code can't import that package. If it is your own module, send "
-    "its file too.",
-    "undefined_name": "A name is used before it has a value. Check its spelling and its import.",
-    "returns_nothing": "The function ends without a return statement.",
-    "wrong_result_count": "The function doesn't return the tuple that its docstring lists.",
-    "wrong_order": "The results are right, but not in the order that the docstring lists.",
-    "wrong_shape": "The numbers are right, but the array has an extra axis, or lacks one.",
-    "sign_flipped": "Every value has the right size and the wrong sign.",
-    "constant_factor": "Every value is off by the same factor.",
-    "never_negative": "Values that should be negative never go below 0. Look for a best "
-    "value so far that starts at 0.",
-    "changed_argument": "Arrays, lists and dicts are passed by reference, so writing into one "
-    "changes the caller's. Work on a copy.",
-    "remembers_earlier_calls": "Something is kept from one call to the next. Look for a global, a "
-    "cache, or a list used as a default argument.",
-}
 BY_FAILURE = {
     Kind.MISSING: "missing_function",
     Kind.SYNTAX: "syntax_error",
-    Kind.TIMEOUT: "endless_loop",
-    Kind.TOO_MANY_CALLS: "endless_loop",
     Kind.WAITING: "waits",
     Kind.PROMPT: "asks_for_input",
     Kind.EXIT: "exits",
@@ -58,133 +25,156 @@ BY_FAILURE = {
     "ModuleNotFoundError": "forbidden_import",
     "NameError": "undefined_name",
 }
-# A mistake may be named although a few calls disagree, when this many times more agree in number.
-MAJORITY = 3
-
-
-def cause_of(variant: str) -> str:
-    """`name__variant` is another form of the cause `name`."""
-    return variant.partition("__")[0]
-
-
-@dataclass
-class Fit:
-    """How well one known mistake accounts for a function's calls."""
-
-    name: str
-    explained: set[str]  # The failures that the mistake has too, or might have.
-    telling: int = 0  # Those with numbers that could hardly agree by chance.
-    alike: int = 0  # Those with the same result or the same exception.
-    exact: int = 0  # Those that are also right and wrong in the same aspects.
-    against: int = 0
-
-    @property
-    def strength(self) -> tuple[int, int, int]:
-        return -self.against, self.telling, self.exact
-
-    @property
-    def convincing(self) -> bool:
-        return self.telling >= MAJORITY * self.against if self.against else self.alike > 0
+MISSING_RESULT = "wrong_result_count"
+PARTIAL, FAINT = 0.55, 0.2  # Shares of the cases that a mistake alone should spoil, and matches.
+REAL_WORK = 3  # Different results that a constant or a memorised answer couldn't have given.
 
 
 class Diagnosis:
-    def __init__(self, task: Task, calls: list[Call], begun: bool) -> None:
+    def __init__(self, task: Task, calls: list[Call], absent: list[str], begun: bool) -> None:
+        """`absent` names the results that it never returns. `begun` is false for a stub."""
         self.task, self.calls, self.begun = task, calls, begun
+        self.unstarted = all(map(_is_stub, calls))
         self.failed = [call for call in calls if call.first_wrong]
-        self.mistake = self.known_mistake()
-        self.symptom = next(self.symptoms(), None) if self.failed else None
+        # By case and cause: the wrong aspects that the cause would spoil.
+        self.spoiled: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self.matched: set[tuple[str, str]] = set()
+        self.unnamed: set[str] = set()  # Causes that give a fair price, but might be a wrong hint.
+        self.symptoms = Symptoms(calls, self.spoiled_parts)
+        if self.failed and not self.unstarted:
+            self.diagnose(known_mistakes(calls), absent)
 
-    def cause(self, call: Call) -> str | None:
-        """The name for what went wrong in `call`, one of the failed calls."""
-        failure = call.outcome.failure
-        by_failure = None
-        if failure:
-            if all(_is_stub(each) for each in self.calls):
-                return "stub_left_in" if self.begun else "not_started"
-            keys = (failure.kind, *failure.classes)
-            by_failure = next((BY_FAILURE[key] for key in keys if key in BY_FAILURE), None)
-            if by_failure and not failure.kind.out_of_time:
-                return by_failure
-        elif form := _wrong_form(call):
-            return form
-        if self.mistake and call.case.retry in self.mistake.explained:
-            return self.mistake.name
-        return by_failure or self.symptom
-
-    def known_mistake(self) -> Fit | None:
-        variants = {name for call in self.failed for name in call.case.evidence.mistakes}
-        fits = {variant: self.fit(variant) for variant in sorted(variants)}
-        likely = [fit for name, fit in fits.items() if fit.convincing and not self.refutes(name)]
-        best = max((fit.strength for fit in likely), default=None)
-        leaders = [fit for fit in likely if fit.strength == best]
-        return leaders[0] if len({fit.name for fit in leaders}) == 1 else None
-
-    def refutes(self, variant: str) -> bool:
-        """Whether the mistake spoils an aspect every time and this code never, or the reverse."""
-        shared = [call for call in self.failed if call.case.evidence.mistakes.get(variant)]
-        its = [set(call.case.evidence.mistakes[variant] or ()) for call in shared]
-        own = [set(call.wrong_aspects) for call in shared]
-        pairs = (its, own), (own, its)
-        return any(set.intersection(*one) - set.union(*other) for one, other in pairs)
-
-    def fit(self, variant: str) -> Fit:
-        fit = Fit(cause_of(variant), set())
-        for call in self.calls:
-            if MAJORITY * fit.against > len(self.failed):
-                break  # It can no longer convince.
-            wrong = call.case.evidence.mistakes.get(variant, {})
-            if wrong is None:  # Too slow to run here, so no evidence either way.
-                fit.explained.add(call.case.retry)
-            elif not wrong or not call.first_wrong:
-                fit.against += bool(wrong or call.first_wrong)
+    def diagnose(self, fits: list[Fit], absent: list[str]) -> None:
+        # A fault that we don't know can match one that we do on some cases. A symptom is safer.
+        if fits and max(fit.share for fit in fits) < PARTIAL:
+            self.take([], absent)
+            if len(self.symptoms.covering(self.unexplained())) == 1:
+                fits = []
+        self.take(fits, absent)
+        if not self.unexplained():
+            return
+        if not self.shows_real_work(self.calls):  # A constant, say, matches some mistake somewhere.
+            fits = []
+        # With something still unexplained, a few matching choices may well be chance.
+        sure = [fit for fit in fits if (proof := fit.proof([])).by_numbers or proof.enough]
+        self.take(sure, absent)
+        unexplained, known = self.unexplained(), self.proved()
+        described = self.symptoms.covering(unexplained)
+        for cause, calls in described.items():
+            # Beside a known mistake, a symptom has to show on its own, where that one can't.
+            alone = [c for c in calls if not (self.spoiled_parts(c) or c.case.evidence.like)]
+            if not known or len(alone) >= 2:
+                self.add({cause: calls})
+            elif len(known) > 1 and len(calls) < len(self.failed) / 5:
+                self.add(dict.fromkeys(sorted(known), calls))  # It is their joint effect.
             else:
-                aspect, matcher = next(iter(wrong.items()))
-                failure = call.outcome.failure
-                if aspect == call.first_wrong and call.fits(aspect, matcher):
-                    fit.alike += 1
-                    fit.exact += list(wrong) == call.wrong_aspects
-                    fit.telling += _is_telling(call)
-                elif not (isinstance(matcher, Raises) and failure and failure.classes):
-                    fit.against += 1
-                    continue
-                fit.explained.add(call.case.retry)
-        return fit
+                self.add({cause: calls})
+                self.unnamed |= {cause} - known
 
-    def symptoms(self) -> Iterator[str]:
-        """Descriptions that hold for every failure, the course's own first."""
-        for name in self.failed[0].case.evidence.symptoms:
-            if all(_shows(call, name) for call in self.failed) and self.is_specific(name):
-                yield cause_of(name)
-        if any(call.outcome.failure or call.misshapen for call in self.failed):
-            return
-        pairs = [_numbers(call) for call in self.failed]
-        if len(pairs) < 2 or not all(pairs):
-            return
-        expected, actual = (np.concatenate(side) for side in zip(*filter(None, pairs), strict=True))
-        with np.errstate(all="ignore"):
-            factor = actual @ expected / (expected @ expected)
-            scaled = np.allclose(actual, factor * expected, 1e-5, 1e-5) and len(set(expected)) > 2
-        if scaled and abs(factor) > 1e-9 and abs(factor - 1) > 1e-2:
-            yield "sign_flipped" if np.isclose(factor, -1) else "constant_factor"
-        all_negative_cases = all(pair and (pair[0] < 0).any() for pair in pairs)
-        if all_negative_cases and (actual >= 0).all() and len(self.failed) < len(self.calls) / 2:
-            yield "never_negative"
+    def take(self, fits: list[Fit], absent: list[str]) -> None:
+        """Starts again from these mistakes, and adds the symptoms that need no further proof."""
+        self.spoiled.clear()
+        present = set(self.task.returns) - set(absent)
+        lacking = {
+            (call.case.retry, aspect)
+            for call in (self.failed if absent else [])
+            for aspect in call.wrong_aspects
+            if aspect.partition(".")[0] not in present and not call.outcome.failure
+        }
+        fits = [fit for fit in fits if fit.matched.keys() - lacking]
+        self.matched = {result for fit in fits for result in fit.matched}
+        self.unnamed = {fit.cause for fit in fits if not fit.named}
+        # A cause with a symptom of its own is known to vary from one solution to the next.
+        clear = {fit.cause for fit in fits if fit.share >= FAINT}
+        self.unnamed |= {fit.cause for fit in fits} - clear - {*map(cause_of, self.task.symptoms)}
+        results = [(MISSING_RESULT, lacking), *((fit.cause, fit.spoiled - lacking) for fit in fits)]
+        for cause, spoiled in results:
+            for case, aspect in spoiled:
+                self.spoiled[case][cause].add(aspect)
+        for cause, calls in self.symptoms.conclusive().items():
+            for call in calls:
+                self.spoiled[call.case.retry][cause].update(call.wrong_aspects)
+        # A cause that is proved may also show in ways that only its symptom describes.
+        proved = self.proved()
+        for name in (name for name in self.task.symptoms if cause_of(name) in proved):
+            shown = [call for call in self.unexplained() if self.symptoms.shows(call, name)]
+            self.add({cause_of(name): shown})
 
-    def is_specific(self, name: str) -> bool:
-        """A symptom that allows any failure marks a kind of case. It must fail on all of them."""
-        marked = [
+    def proved(self) -> set[str]:
+        return {cause for causes in self.spoiled.values() for cause in causes if causes[cause]}
+
+    def add(self, shown: dict[str, list[Call]]) -> None:
+        for cause, calls in shown.items():
+            for call in calls:
+                causes = self.spoiled[call.case.retry]
+                causes[cause] |= set(call.wrong_aspects).difference(*causes.values())
+
+    def spoiled_parts(self, call: Call) -> set[str]:
+        aspects = set().union(*self.spoiled[call.case.retry].values())
+        return {aspect.partition(".")[0] for aspect in aspects}
+
+    def unexplained(self) -> list[Call]:
+        return [
             call
-            for call in self.calls
-            if any(
-                isinstance(m, Anything) for m in call.case.evidence.symptoms.get(name, {}).values()
-            )
+            for call in self.failed
+            if not self.plain_cause(call) and not self.explaining(call, call.wrong_aspects)
         ]
-        return all(call.first_wrong for call in marked) and len(marked) < len(self.calls)
 
+    def explaining(self, call: Call, aspects: list[str]) -> list[str]:
+        """The causes that account for these wrong aspects of a call. None, if any is left over."""
+        causes = {c: each for c, each in self.spoiled[call.case.retry].items() if each}
+        if not causes and call.case.evidence.like:  # No mistake was tried on it, but on its twin.
+            return [cause for cause, each in self.spoiled[call.case.evidence.like].items() if each]
+        spoiled, expected = set().union(*causes.values()), call.case.expected
+        direct = [cause for cause in causes if causes[cause].intersection(aspects)]
+        left_over = set(aspects) - spoiled
+        # Two faults together spoil more than each alone, and wrong numbers lead to wrong choices.
+        together = len(causes.keys() - {MISSING_RESULT}) > 1
+        follows = any(expected[aspect].is_numeric for aspect in spoiled - self.missing(call))
+        follows = follows and not any(expected[aspect].is_numeric for aspect in left_over)
+        return (direct or list(causes)) if not left_over or together or follows else []
 
-def _shows(call: Call, symptom: str) -> bool:
-    signs = call.case.evidence.symptoms.get(symptom)
-    return bool(signs) and all(call.fits(*sign) for sign in (signs or {}).items())
+    def missing(self, call: Call) -> set[str]:
+        return self.spoiled[call.case.retry].get(MISSING_RESULT, set())
+
+    def plain_cause(self, call: Call) -> str | None:
+        """A cause that one failed call shows by itself."""
+        if self.unstarted:
+            return "stub_left_in" if self.begun else "not_started"
+        if failure := call.outcome.failure:
+            keys = (failure.kind, *failure.classes)
+            return next((BY_FAILURE[key] for key in keys if key in BY_FAILURE), None)
+        value = call.outcome.value
+        if isinstance(call.case.expected[call.first_wrong or ""], Raises):
+            return None
+        if value is None:
+            return "returns_nothing"
+        # One that was too large to send may well have been the right tuple.
+        too_large = isinstance(value, Odd) and value == TOO_LARGE
+        return MISSING_RESULT if call.misshapen and not too_large else None
+
+    def causes(self, call: Call, aspects: list[str]) -> tuple[list[str], bool]:
+        """The causes of these wrong aspects, and whether they are known to be all of them."""
+        if plain := self.plain_cause(call):
+            return [plain], False
+        if causes := self.explaining(call, aspects):
+            return causes, True
+        partly = [c for c, each in self.spoiled[call.case.retry].items() if each & set(aspects)]
+        matched = any((call.case.retry, aspect) in self.matched for aspect in aspects)
+        return (["endless_loop"] if call.outcome.out_of_time else partly * matched), False
+
+    def shows_real_work(self, calls: list[Call]) -> bool:
+        """Whether these calls have results that are right, or wrong just as a known mistake is."""
+        returned = [call for call in calls if not (call.outcome.failure or call.misshapen)]
+        numeric = any(m.is_numeric for call in calls for m in call.case.expected.values())
+        results = {
+            show(call.outcome.value)
+            for call in returned
+            for aspect in call.case.expected
+            if aspect not in call.wrong_aspects or (call.case.retry, aspect) in self.matched
+            if not numeric or weight_of(call, aspect) == NUMBERS
+        }
+        return len(results) >= min(REAL_WORK, max(1, len(calls) // 2))
 
 
 def _is_stub(call: Call) -> bool:
@@ -194,40 +184,3 @@ def _is_stub(call: Call) -> bool:
         and "NotImplementedError" in failure.classes
         and failure.function == call.task.function
     )
-
-
-def _is_telling(call: Call) -> bool:
-    if call.outcome.failure or call.misshapen:
-        return False
-    block = numbers_in(call.part(call.first_wrong or "")[1])
-    return block is not None and bool(np.isfinite(block).all() and block.any())
-
-
-def _numbers(call: Call) -> tuple[np.ndarray, np.ndarray] | None:
-    """The expected and the actual numbers of the call's first wrong part."""
-    aspect = call.first_wrong or ""
-    matcher, block = call.case.expected[aspect], numbers_in(call.part(aspect)[1])
-    if isinstance(matcher, Close) and block is not None and block.shape == matcher.expected.shape:
-        return matcher.expected.ravel(), block.ravel()
-    return None
-
-
-def _wrong_form(call: Call) -> str | None:
-    """Whether the result is missing, or right but for its packaging."""
-    value, aspect = call.outcome.value, call.first_wrong or ""
-    matcher = call.case.expected[aspect]
-    if isinstance(matcher, Raises):
-        return None
-    if value is None:
-        return "returns_nothing"
-    if call.misshapen:  # One that was too large to send may well have been the right tuple.
-        return None if isinstance(value, Odd) and value == TOO_LARGE else "wrong_result_count"
-    if 1 < len(call.task.returns) <= 4:
-        for order in permutations(value):
-            reordered = replace(call, outcome=replace(call.outcome, value=list(order)))
-            if not reordered.first_wrong:
-                return "wrong_order"
-    block = numbers_in(call.part(aspect)[1])
-    if not isinstance(matcher, Close) or block is None or block.size != matcher.expected.size:
-        return None
-    return "wrong_shape" if matcher.accepts(block.reshape(matcher.expected.shape)) else None

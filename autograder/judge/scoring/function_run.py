@@ -8,6 +8,7 @@ from autograder.judge.execution.outcome import Outcome
 from autograder.judge.execution.session import Session
 from autograder.judge.execution.wire import TOO_LARGE
 from autograder.judge.scoring.calls import Ask, Call
+from autograder.judge.scoring.prices import Bill
 from autograder.judge.scoring.time_budget import SHORTER, TimeBudget
 from autograder.judge.suite.model import FrozenCase, Row, Task
 
@@ -18,7 +19,8 @@ LARGE, ROOM = 200_000, 10_000_000
 class FunctionRun:
     def __init__(self, task: Task, session: Session, ask_staff: Ask, seconds: float) -> None:
         self.task, self.session, self.ask_staff = task, session, ask_staff
-        self.budget = TimeBudget(seconds)
+        self.budget = TimeBudget(seconds, sum(len(row.cases) for row in task.rows))
+        self.bill = Bill(task)
         self.calls: dict[str, Call] = {}
         self.clutter = 0
         self.usage = 0.0  # The largest share of its limit that a call took.

@@ -1,16 +1,15 @@
 """What a student reads. Text from their code is made safe for a terminal here."""
 
-from itertools import groupby
+import builtins
 
-from autograder.judge.execution.outcome import Failure, Kind
+from autograder.judge.execution.outcome import MAX_PRINTED, Failure, Kind
 from autograder.judge.scoring.calls import Call
-from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.program import Place, Program
-from autograder.judge.suite.matchers import Raises
-from autograder.judge.suite.model import total
+from autograder.judge.suite.matchers import Matcher, Raises
 from autograder.judge.suite.plain_data import show
 
-PRINTED_LINES = 5
+PRINTED_LINES, PRINTED_WIDTH = 3, 100
+CAUSE = "Likely cause: "
 HAPPENED = {
     Kind.TIMEOUT: "ran out of time ({limit:.3g} s)",
     Kind.WAITING: "was sleeping or waiting past the time limit ({limit:.3g} s)",
@@ -78,11 +77,25 @@ def wrong_result(call: Call, aspect: str, program: Program) -> list[str]:
         lines += _place(program, failure.label, failure.line)
     else:
         lines = [f"{opening} {call.complaint(aspect).rstrip('.')}."]
-        if not call.misshapen and (wanted := matcher.wanted()):
-            lines += [f"Expected: {wanted}", f"Actual:   {show(call.part(aspect)[1])}"]
-    if printed := call.outcome.printed.strip().splitlines()[:PRINTED_LINES]:
-        lines += ["It printed:", *(f"  | {line}" for line in printed)]
-    return lines
+        lines += [] if call.misshapen else _side_by_side(matcher, call.part(aspect)[1])
+    return lines + _printed(call.outcome.printed)
+
+
+def _side_by_side(matcher: Matcher, value: object) -> list[str]:
+    """Nothing, if the difference lies past what is shown."""
+    for digits in (6, 9, 12):
+        if (wanted := matcher.wanted(digits)) and wanted != (actual := show(value, digits)):
+            return [f"Expected: {wanted}", f"Actual:   {actual}"]
+    return []
+
+
+def _printed(text: str) -> list[str]:
+    lines = text.strip().splitlines()
+    shown = [line[:PRINTED_WIDTH] for line in lines[:PRINTED_LINES]]
+    cut = " (only the start is shown)" * (
+        shown != lines or len(text.encode(errors="replace")) >= MAX_PRINTED
+    )
+    return [f"It printed{cut}:", *(f"  | {line}" for line in shown)] if lines else []
 
 
 def side_effect(call: Call) -> list[str]:
@@ -92,40 +105,12 @@ def side_effect(call: Call) -> list[str]:
     return [f"On {call.case.label}, it is right as a first call, but wrong after other calls."]
 
 
-def _heading(row: Verdict) -> str:
-    text = f"{'✓' if row.passed else '✗'} {row.question} · {row.title}"
-    return f"{text:<88} {row.score:g}/{row.max_score:g}"
-
-
-def _tests_text(rows: list[Verdict]) -> str:
-    lines, said = [], set()
-    for row in rows:
-        lines.append(_heading(row))
-        message = "As above." if row.message in said else row.message
-        said.add(row.message or None)
-        lines += [f"  {line}" for line in message.splitlines()]
-    return "\n".join(lines)
-
-
-def only_public(withheld: float) -> str:
-    return f"Only the public tests ran. {withheld:g} more points are in hidden tests."
-
-
-def check_text(marks: Marks, withheld: float, imports: str) -> str:
-    """The whole of a local check."""
-    blocks = [f"Checking {printable(marks.file)}", *(f"Note: {note}" for note in marks.notes)]
-    if marks.review_reason:
-        blocks.append(f"Note: staff would have to look at this by hand. {marks.review_reason}")
-    for question, group in groupby(marks.rows, lambda row: row.question):
-        rows = list(group)
-        if all(row.mistake == "not_started" for row in rows):
-            points = total(row.max_score for row in rows)
-            blocks.append(f"{f'· {question} · not started':<88} 0/{points:g}")
-        else:
-            blocks.append(_tests_text(rows))
-    closing = [f"Public tests: {marks.score:g}/{marks.max_score:g}."]
-    if withheld:
-        closing.append(only_public(withheld))
-    if any("Try it:" in row.message for row in marks.rows):
-        closing.append(f'Before a "Try it" line, run:  {imports}')
-    return "\n\n".join([*blocks, "\n".join(closing)])
+def without_inputs(call: Call, aspect: str) -> str:
+    """For a hidden test. It holds nothing that the code could have learnt from the case."""
+    if not (failure := call.outcome.failure):
+        part = "the result" if call.misshapen else call.part(aspect)[0]
+        return f"On a hidden case, {part} is wrong. Try your function on other inputs."
+    known = [name for name in failure.classes if isinstance(vars(builtins).get(name), type)]
+    return (
+        f"On a hidden case, it {happened(Failure(failure.kind, '', known, limit=failure.limit))}."
+    )

@@ -5,86 +5,124 @@ from functools import cached_property
 
 from autograder.judge.scoring import messages
 from autograder.judge.scoring.calls import Call
-from autograder.judge.scoring.diagnosis import HINTS, Diagnosis
+from autograder.judge.scoring.diagnosis import Diagnosis
 from autograder.judge.scoring.function_run import FunctionRun
+from autograder.judge.scoring.packaging import Packaging
 from autograder.judge.scoring.verdicts import Verdict
 from autograder.judge.submission.dependencies import Outline
-from autograder.judge.suite.model import Row
+from autograder.judge.suite.faults import HINTS
+from autograder.judge.suite.model import Row, total
 from autograder.judge.suite.plain_data import show
 
-NEEDS_A_RESULT = "This test counts once another test of this function passes."
+NEEDS_A_RESULT = "This test counts once another test of this function earns points."
 
 
 class Scoring:
-    """Marks one phase, public or hidden, of one function."""
+    """Marks one function's public tests, or its hidden ones."""
 
     def __init__(
         self, run: FunctionRun, rows: list[Row], fix_first: list[str], outline: Outline
     ) -> None:
-        self.run, self.task, self.rows = run, run.task, rows
-        self.outline, self.program = outline, outline.program
+        self.run, self.task, self.rows, self.outline = run, run.task, rows, outline
         self.fix_first = fix_first  # Wrong helpers, which make any other diagnosis a guess.
+        self.explained: list[tuple[Verdict, list[str]]] = []  # Failed tests, with all their causes.
+
+    @cached_property
+    def packaging(self) -> Packaging:
+        return Packaging(list(self.run.calls.values()))
+
+    @cached_property
+    def unpacked(self) -> dict[str, Call]:
+        calls = self.run.calls.items()
+        return {case: self.packaging.undone(call, self.run.ask_checker) for case, call in calls}
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
         begun = self.outline.has_work_on(self.task.function)
-        return Diagnosis(self.task, list(self.run.calls.values()), begun)
+        return Diagnosis(self.task, list(self.unpacked.values()), self.packaging.absent, begun)
 
     def verdicts(self) -> list[Verdict]:
+        calls = list({id(c): c for row in self.rows for c in self.run.calls_of(row)}.values())
         charged_apart = any(row.side_effects for row in self.rows)
-        verdicts = {
-            row.name: self.for_results(row, charged_apart)
+        verdicts = [
+            self.for_side_effects(row, calls)
+            if row.side_effects
+            else self.for_results(row, charged_apart)
             for row in self.rows
-            if not row.side_effects
-        }
-        others = list(verdicts.values())
-        return [verdicts.get(row.name) or self.for_side_effects(row, others) for row in self.rows]
+        ]
+        unpacked = (self.unpacked[call.case.retry] for call in calls)
+        if self.explained and not self.fix_first and self.diagnosis.shows_real_work([*unpacked]):
+            share = total(row.points for row in self.rows) / self.task.points
+            self.run.bill.settle(self.explained, 1 if self.rows[0].hidden else share)
+        others = [
+            each for each, row in zip(verdicts, self.rows, strict=True) if not row.side_effects
+        ]
+        if others and not any(other.score for other in others):
+            # Doing nothing has no side effects either, and must earn nothing.
+            for verdict in (each for each in verdicts if each.score):
+                verdict.score, verdict.causes, verdict.hints = 0, others[0].causes, others[0].hints
+                verdict.message = "Not started." if verdict.unstarted else NEEDS_A_RESULT
+        return verdicts
 
     def for_results(self, row: Row, charged_apart: bool) -> Verdict:
-        for call in self.run.calls_of(row):
-            if aspect := call.wrong_about(row.judges):
-                lines = messages.wrong_result(call, aspect, self.program)
-                return self.failed(row, call, lines, self.diagnosis.cause(call))
-            if not charged_apart and (verdict := self.side_effect(row, call)):
-                return verdict
-        return self.verdict(row, row.points)
+        calls = self.run.calls_of(row)
+        failed = [call for call in calls if call.wrong_about(row.judges)]
+        if not failed:
+            return self.for_side_effects(row, [] if charged_apart else calls)
+        findings = [self.finding(row, call) for call in failed]
+        causes = list(dict.fromkeys(cause for _, each, _ in findings for cause in each))
+        # Show the failure that no hint explains, if there is one.
+        shown = next((call for call, each, _ in findings if not each), findings[0][0])
+        aspect = shown.wrong_about(row.judges) or ""
+        lines = messages.wrong_result(shown, aspect, self.outline.program)
+        verdict = self.failed(row, shown, lines, causes, messages.without_inputs(shown, aspect))
+        if all(complete for _, _, complete in findings):
+            self.explained.append((verdict, causes))
+        return verdict
 
-    def for_side_effects(self, row: Row, others: list[Verdict]) -> Verdict:
-        calls = (call for each in self.rows for call in self.run.calls_of(each))
-        if verdict := next(filter(None, (self.side_effect(row, call) for call in calls)), None):
-            return verdict
-        if others and not any(other.passed for other in others):
-            # Doing nothing has no side effects either, and must earn nothing.
-            verdict = self.verdict(row, 0)
-            verdict.mistake, verdict.hint = others[0].mistake, others[0].hint
-            unstarted = verdict.mistake == "not_started"
-            verdict.message = "Not started." if unstarted else NEEDS_A_RESULT
-            return verdict
-        return self.verdict(row, row.points)
+    def finding(self, row: Row, call: Call) -> tuple[Call, list[str], bool]:
+        """The call to show, its causes, and whether those are all of them."""
+        unpacked = self.unpacked[call.case.retry]
+        wrong = [aspect for aspect in unpacked.wrong_aspects if unpacked.counts(aspect, row.judges)]
+        if not wrong:
+            return call, self.packaging.causes, True
+        causes, complete = self.diagnosis.causes(unpacked, wrong)
+        return call if call.misshapen and self.packaging.absent else unpacked, causes, complete
 
-    def side_effect(self, row: Row, call: Call) -> Verdict | None:
-        if not call.outcome.changed and not call.stale:
-            return None
-        cause = "changed_argument" if call.outcome.changed else "remembers_earlier_calls"
-        return self.failed(row, call, messages.side_effect(call), cause)
+    def for_side_effects(self, row: Row, calls: list[Call]) -> Verdict:
+        if not (guilty := [call for call in calls if call.outcome.changed or call.stale]):
+            return self.verdict(row, row.points)
+        guilty.sort(key=lambda call: not call.outcome.changed)  # That can leave state behind too.
+        causes = ["changed_argument" if guilty[0].outcome.changed else "remembers_earlier_calls"]
+        verdict = self.failed(row, guilty[0], messages.side_effect(guilty[0]), causes, "")
+        self.explained.append((verdict, causes))
+        return verdict
 
     def verdict(self, row: Row, score: float) -> Verdict:
         return Verdict(self.task.question, row.name, row.title, row.hidden, score, row.points)
 
-    def failed(self, row: Row, call: Call, lines: list[str], cause: str | None) -> Verdict:
+    def failed(
+        self, row: Row, call: Call, lines: list[str], causes: list[str], summary: str
+    ) -> Verdict:
         verdict = self.verdict(row, 0)
-        if cause == "not_started":
-            verdict.mistake, verdict.message = cause, "Not started."
+        if causes == ["not_started"]:
+            verdict.causes, verdict.hints, verdict.message = ("not_started",), ("",), "Not started."
             return verdict
-        advice = []
-        if self.fix_first and cause not in ("syntax_error", "missing_function"):
+        if self.fix_first and not call.never_began:
             helpers = " and ".join(self.fix_first)
             advice = [f"Fix {helpers} first: {self.task.function} calls it, and it isn't right."]
-        elif cause:
-            verdict.mistake, verdict.hint = cause, self.task.hints.get(cause) or HINTS[cause]
-            advice = [f"Likely cause: {verdict.hint}"]
+        else:
+            verdict.causes = tuple(each for each in causes if each not in self.diagnosis.unnamed)
+            verdict.hints = tuple(
+                self.task.hints.get(each) or HINTS[each] for each in verdict.causes
+            )
+            advice = [f"{messages.CAUSE}{hint}" for hint in verdict.hints]
         full = messages.printable("\n".join([*lines, *advice, f"Try it:  {call.case.retry}"]))
-        verdict.message, verdict.detail = ("\n".join(advice), full) if row.hidden else (full, "")
+        # A case without arguments has no input to protect.
+        secret = row.hidden and bool(call.case.arguments)
+        verdict.message, verdict.detail = (
+            ("\n".join(advice) or summary, full) if secret else (full, "")
+        )
         failure = call.outcome.failure
         seen = (failure.kind, failure.classes[:1]) if failure else show(call.outcome.value, 4)
         digest = hashlib.blake2b(ascii((call.case.retry, seen)).encode(), digest_size=6)

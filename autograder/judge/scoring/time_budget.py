@@ -7,12 +7,13 @@ from autograder.judge.execution.outcome import Failure, Kind, Outcome
 # time, memory or disk) for the third time.
 STRIKES = 3
 SHORTER = 0.25
-ALL_CALLS = 30  # All of a function's calls together, as a multiple of one call's limit.
+# All of a function's calls together, as a multiple of one call's limit.
+ALL_CALLS, MORE_FOR_EACH_CASE = 30, 0.25
 
 
 class TimeBudget:
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float, cases: int = 0) -> None:
+        self.seconds, self.in_all = seconds, seconds * (ALL_CALLS + MORE_FOR_EACH_CASE * cases)
         self.spent = 0.0
         self.returned = False
         self.overruns: list[Failure] = []
@@ -25,8 +26,8 @@ class TimeBudget:
         """The outcome of a call that isn't worth making."""
         if len(self.overruns) >= STRIKES and not self.returned:
             return Outcome(failure=self.overruns[-1], called=False)
-        if self.spent > ALL_CALLS * self.seconds:
-            failure = Failure(Kind.TIMEOUT, limit=ALL_CALLS * self.seconds)
+        if self.spent > self.in_all:
+            failure = Failure(Kind.TIMEOUT, limit=self.in_all)
             return Outcome(failure=failure, called=False)
         return None
 

@@ -15,11 +15,30 @@ class Verdict:
     hidden: bool
     score: float
     max_score: float
-    message: str = ""  # For the student. On a hidden test it holds the named cause alone.
+    message: str = ""  # For the student. On a hidden test it holds no input or result.
     detail: str = ""  # For staff: a hidden test's full message.
-    mistake: str | None = None
-    hint: str = ""  # What `mistake` means; `message` includes it.
+    causes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()  # What each cause means; `message` includes them.
     behaviour: str = ""  # Equal between two submissions that fail this test in the same way.
+
+    def __post_init__(self) -> None:
+        self.causes, self.hints = tuple(self.causes), tuple(self.hints)  # JSON gives lists.
+
+    @property
+    def mistake(self) -> str | None:
+        return next(iter(self.causes), None)
+
+    @property
+    def hint(self) -> str:
+        return next(iter(self.hints), "")
+
+    @property
+    def unstarted(self) -> bool:
+        return self.mistake == "not_started"
+
+    def allow(self) -> None:
+        self.score, self.causes, self.hints = self.max_score, (), ()
+        self.message = self.detail = self.behaviour = ""
 
     @property
     def passed(self) -> bool:

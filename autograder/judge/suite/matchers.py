@@ -1,5 +1,6 @@
 """What a result must look like, as data. A matcher knows answers, never how to find them."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,11 +11,13 @@ from autograder.judge.suite.plain_data import as_lists, contrast, is_sequence, n
 
 
 class Matcher:
+    is_numeric = False  # Whether it measures numbers, which can hardly be right by chance.
+
     def complaint(self, value: Any, name: str) -> str | None:
         """What is wrong with `value`, which the student knows as `name`; None if it is right."""
         raise NotImplementedError
 
-    def wanted(self) -> str | None:
+    def wanted(self, digits: int = 6) -> str | None:
         """The expected value, to print beside the actual one."""
         return None
 
@@ -25,6 +28,10 @@ class Matcher:
 
     def accepts(self, value: Any) -> bool:
         return self.complaint(value, "") is None
+
+    def has_shape(self, value: Any) -> bool:
+        """Whether `value` is the right kind of thing, even if it is wrong."""
+        return False
 
 
 def _block(value: Any, name: str, shape: tuple[int, ...]) -> np.ndarray | str:
@@ -58,6 +65,7 @@ class Close(Matcher):
     expected: Any
     atol: float = 1e-9
     rtol: float = 0.0
+    is_numeric = True
 
     def __post_init__(self) -> None:
         self.expected = np.asarray(self.expected, dtype=float)
@@ -76,6 +84,9 @@ class Close(Matcher):
         block = _block(value, "", self.expected.shape)
         return not isinstance(block, str) and _all(self._good(block))
 
+    def has_shape(self, value: Any) -> bool:
+        return not isinstance(_block(value, "", self.expected.shape), str)
+
     def complaint(self, value: Any, name: str) -> str | None:
         block = _block(value, name, self.expected.shape)
         if isinstance(block, str):
@@ -84,11 +95,13 @@ class Close(Matcher):
         if _all(good):
             return None
         index, place = _first_false(good, name)
-        expected, actual = contrast(self.expected[index], block[index])
+        dust = 1e-13 * np.abs(self.expected[np.isfinite(self.expected)]).max(initial=0)
+        due = self.expected[index] if abs(self.expected[index]) >= dust else 0.0
+        expected, actual = contrast(due, block[index])
         return f"{place} should be {expected} but is {actual}"
 
-    def wanted(self) -> str | None:
-        return show(self.expected) if self.expected.ndim else None
+    def wanted(self, digits: int = 6) -> str | None:
+        return show(self.expected, digits) if self.expected.ndim else None
 
     def imitation(self, wrong: Any) -> Matcher:
         block = numbers_in(wrong)
@@ -96,7 +109,7 @@ class Close(Matcher):
             return super().imitation(wrong)
         # Loose enough for another way to compute it, and tight beside the error itself.
         error, size = np.abs(block - self.expected).max(), np.abs(block).max()
-        return Close(block, max(self.atol, float(min(error / 50, size * 1e-5))))
+        return Close(block, max(self.atol, float(min(error / 50, size / 300))))
 
 
 @dataclass
@@ -137,25 +150,39 @@ class Equal(Matcher):
 
 @dataclass
 class Choice(Matcher):
-    """Indices: entry `i` may be any `j` for which `mask[i, j]` is true."""
+    """Indices: entry `i` may be any `j` for which `mask[i, j]` is true.
+
+    A complaint shows `worth[i]`, if that is given: the numbers that the choice was to be made by.
+    """
 
     mask: Any
+    worth: Any = None
 
     def __post_init__(self) -> None:
         self.mask = np.asarray(self.mask, dtype=bool)
+
+    def taken(self, indices: Any) -> Any:
+        chosen = np.asarray(indices)[..., None] == np.arange(self.mask.shape[-1])
+        return (self.mask & chosen).any(axis=-1)
 
     def complaint(self, value: Any, name: str) -> str | None:
         block = _block(value, name, self.mask.shape[:-1])
         if isinstance(block, str):
             return block
-        taken = self.mask & (block[..., None] == np.arange(self.mask.shape[-1]))
-        if np.count_nonzero(taken) == block.size:
+        if _all(taken := self.taken(block)):
             return None
-        index, place = _first_false(taken.any(axis=-1), name)
+        index, place = _first_false(taken, name)
         options = " or ".join(map(str, np.flatnonzero(self.mask[index])))
-        return f"{place} should be {options} but is {show(block[index])}"
+        why = (
+            "" if self.worth is None else f". The choices there are worth {show(self.worth[index])}"
+        )
+        return f"{place} should be {options} but is {show(block[index])}{why}"
 
-    def wanted(self) -> str | None:
+    def has_shape(self, value: Any) -> bool:
+        block = _block(value, "", self.mask.shape[:-1])
+        return not isinstance(block, str) and _all(np.isin(block, range(self.mask.shape[-1])))
+
+    def wanted(self, digits: int = 6) -> str | None:
         return _options(self.mask)
 
 
@@ -167,11 +194,15 @@ def _options(mask: np.ndarray) -> str:
 
 @dataclass
 class Steps(Matcher):
-    """A list of choices that follows `masks`, then up to `spare` more that fit `final`."""
+    """A list of choices that follows `masks`, then up to `spare` more that fit `final`.
+
+    `worth` is as in `Choice`, for each step after the first.
+    """
 
     masks: Any
     final: Any
     spare: int = 0
+    worth: Any = None
 
     def __post_init__(self) -> None:
         self.masks, self.final = np.asarray(self.masks, bool), np.asarray(self.final, bool)
@@ -182,12 +213,21 @@ class Steps(Matcher):
         least, count = len(self.masks), min(len(value), len(self.masks) + self.spare)
         masks = [*self.masks, *[self.final] * (count - least)][:count]
         if count and not Choice(masks).accepts(value[:count]):
-            return Each([Choice(mask) for mask in masks]).complaint(value[:count], name)
-        if not least <= len(value) <= least + self.spare:
-            return f"{name} should have length {least} but has length {len(value)}"
-        return None
+            worth = [None, *([] if self.worth is None else self.worth), *[None] * count]
+            return Each(list(map(Choice, masks, worth))).complaint(value[:count], name)
+        if least <= len(value) <= least + self.spare:
+            return None
+        complaint = f"{name} should have length {least} but has length {len(value)}"
+        if 0 < count < least and self.worth is not None:  # It ends as if nothing had changed.
+            step = Choice(self.masks[count], self.worth[count - 1])
+            if unchanged := step.complaint(value[-1], f"{name}[{count}]"):
+                complaint += f". {re.sub(r' but is [0-9]+', '', unchanged)}"
+        return complaint
 
-    def wanted(self) -> str | None:
+    def has_shape(self, value: Any) -> bool:
+        return is_sequence(value) and len(value) > 0 and Choice(self.final).has_shape(value[0])
+
+    def wanted(self, digits: int = 6) -> str | None:
         return _options(self.masks) if self.masks.size <= 100 else None
 
     def imitation(self, wrong: Any) -> Matcher:
@@ -204,6 +244,10 @@ class Each(Matcher):
 
     matchers: list[Matcher] | dict[Any, Matcher]
     other_keys: bool = True  # Whether a dict may have more entries.
+
+    def __post_init__(self) -> None:
+        parts = self.matchers.values() if isinstance(self.matchers, dict) else self.matchers
+        self.is_numeric = any(each.is_numeric for each in parts)
 
     def complaint(self, value: Any, name: str) -> str | None:
         if isinstance(self.matchers, dict):
@@ -234,12 +278,21 @@ class AnyOf(Matcher):
 
     matchers: list[Matcher]
 
+    def __post_init__(self) -> None:
+        self.is_numeric = self.matchers[0].is_numeric
+
     def complaint(self, value: Any, name: str) -> str | None:
         first = self.matchers[0].complaint(value, name)
         return first if first and not any(m.accepts(value) for m in self.matchers[1:]) else None
 
-    def wanted(self) -> str | None:
-        return self.matchers[0].wanted()
+    def wanted(self, digits: int = 6) -> str | None:
+        return self.matchers[0].wanted(digits)
+
+    def has_shape(self, value: Any) -> bool:
+        return self.matchers[0].has_shape(value)
+
+    def imitation(self, wrong: Any) -> Matcher:
+        return self.matchers[0].imitation(wrong)
 
 
 @dataclass
@@ -277,10 +330,29 @@ class At(Matcher):
     index: int
     matcher: Matcher
 
+    def __post_init__(self) -> None:
+        self.is_numeric = self.matcher.is_numeric
+
+    def imitation(self, wrong: Any) -> Matcher:
+        if not At(self.index, Anything()).accepts(wrong):
+            return Anything()
+        return At(self.index, self.matcher.imitation(wrong[self.index]))
+
     def complaint(self, value: Any, name: str) -> str | None:
         if not is_sequence(value) or not -len(value) <= self.index < len(value):
             return f"{name} has no entry {self.index}: it is {show(value)}"
         return self.matcher.complaint(value[self.index], f"{name}[{self.index}]")
+
+
+@dataclass
+class Every(Matcher):
+    """A list that isn't empty, and whose entries all fit `matcher`."""
+
+    matcher: Matcher
+
+    def complaint(self, value: Any, name: str) -> str | None:
+        count = len(value) if is_sequence(value) else 0
+        return Each([self.matcher] * max(1, count)).complaint(value, name)
 
 
 @dataclass
@@ -290,6 +362,9 @@ class LastOf(Matcher):
     item: int
     among: int
     otherwise: str
+
+    def imitation(self, wrong: Any) -> Matcher:
+        return Not(self)
 
     def complaint(self, value: Any, name: str) -> str | None:
         if not is_sequence(value) or len(value) <= max(self.item, self.among):

@@ -1,6 +1,8 @@
 """A frozen rubric: inputs and matchers as plain data, with no code that could solve it."""
 
 import importlib
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,10 +40,11 @@ class Code:
 class Evidence:
     """How known causes show on one case."""
 
-    # The aspects that each mistake gets wrong here, and how the first. A mistake that is right here
-    # is left out, and one whose result isn't known maps to None.
+    # How each mistake gets each aspect wrong here. A mistake that is right here is left out, and
+    # one that ran for too long maps to None.
     mistakes: dict[str, Aspects | None]
     symptoms: dict[str, Aspects]
+    like: str = ""  # For a case too long to try the mistakes on: a short one of the same test.
 
 
 @dataclass
@@ -56,8 +59,12 @@ class FrozenCase:
 
     @cached_property
     def evidence(self) -> Evidence:
-        evidence: Evidence = CODEC.unpack(self.packed_evidence)
+        evidence: Evidence = CODEC.unpack(zlib.decompress(b64decode(self.packed_evidence)))
         return evidence
+
+    def keep(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.packed_evidence = b64encode(zlib.compress(CODEC.pack(evidence).encode(), 3)).decode()
 
 
 @dataclass
@@ -84,6 +91,10 @@ class Task:
     helpers: list[str]
     rows: list[Row]
     hints: dict[str, str]
+    points: float = 0.0  # Of all its tests, the hidden ones too.
+    prices: dict[str, float] = field(default_factory=dict)  # The most that each cause costs.
+    symptoms: list[str] = field(default_factory=list)  # The most exact first.
+    conclusive: list[str] = field(default_factory=list)  # Symptoms that nothing else has.
 
 
 @dataclass
@@ -137,6 +148,11 @@ class Suite:
     @staticmethod
     def load(path: Path) -> "Suite":
         return Suite.loads(path.read_bytes())
+
+
+def cause_of(variant: str) -> str:
+    """`name__variant` is another form of the cause `name`."""
+    return variant.partition("__")[0]
 
 
 def total(points: Iterable[float]) -> float:

@@ -66,6 +66,10 @@ def _show(value: Any, digits: int, room: int) -> str:
         return repr(value[:SHOWN_CHARACTERS])
     if not isinstance(value, dict) and not is_sequence(value):
         return str(value)
+    if isinstance(value, np.ndarray) and value.dtype == float and value.size and digits < 15:
+        # What is left of a 0 after rounding, such as 4e-17 beside 20, would only distract.
+        size = np.abs(value[np.isfinite(value)]).max(initial=0)
+        value = np.where(np.abs(value) < 1e-13 * size, 0.0, value)
     shown: list[str] = []
     for item in islice(value, SHOWN_ITEMS):
         if room <= 0:
@@ -81,7 +85,7 @@ def _show(value: Any, digits: int, room: int) -> str:
     return opening + ", ".join(shown) + closing
 
 
-def contrast(expected: float, actual: float) -> tuple[str, str]:
-    """Two numbers, with enough digits to tell them apart."""
+def contrast(expected: Any, actual: Any) -> tuple[str, str]:
+    """Two values, with enough digits to tell them apart."""
     digits = next((d for d in (6, 9, 12) if show(expected, d) != show(actual, d)), 17)
     return show(expected, digits), show(actual, digits)

@@ -20,9 +20,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from autograder.judge.execution.child.failures import Prompted
+from autograder.judge.execution.outcome import MAX_PRINTED
 from autograder.judge.execution.scratch import MAX_BYTES
 
-MAX_PRINTED = 400
 OPEN_FILES = 32
 REFUSED = {
     **dict.fromkeys(("os.fork", "os.forkpty", "os.exec", "os.system"), "start a program"),

@@ -3,7 +3,6 @@
 import _thread
 import faulthandler
 import importlib
-import inspect
 import os
 import pickle
 import signal
@@ -18,17 +17,18 @@ from autograder.judge.execution import wire
 from autograder.judge.execution.child import restrictions
 from autograder.judge.execution.child.failures import failure_of, placed
 from autograder.judge.execution.child.importer import Gate, share
+from autograder.judge.execution.child.substitutes import substitute
 from autograder.judge.execution.child.top_level import StudentImporter
 from autograder.judge.execution.child.watchdog import Stack, Watchdog
 from autograder.judge.execution.outcome import Failure, Kind
-from autograder.judge.execution.protocol import Load, Reply, failure_parts
+from autograder.judge.execution.protocol import Load, Reply, Substitute, failure_parts
 from autograder.judge.submission.dependencies import Outline, Scope
 from autograder.judge.submission.program import Cell, Place, Program, module_name
 from autograder.judge.suite.model import Code, packages_in
 from autograder.judge.suite.plain_data import Odd
 
 REAL_EXIT = os._exit
-OURS = {cls.__name__: cls for cls in (Load, Program, Cell, Place, Scope, Code, Odd)}
+OURS = {cls.__name__: cls for cls in (Load, Substitute, Program, Cell, Place, Scope, Code, Odd)}
 
 
 class Requests(pickle.Unpickler):
@@ -112,7 +112,6 @@ class Server:
         with timed(parsing := Place(program.main, 0)):
             skip |= set() if parsing in skip else self.outline.left_out(load.scope)
         own = StudentImporter(self.outline, skip, timed, gate)
-        self.own_modules = list(own.paths)
         sys.meta_path.insert(0, own)
         if load.restricted:
             restrictions.enforce(load.scratch)
@@ -121,35 +120,21 @@ class Server:
         except MemoryError as error:
             self.report(error)
         own.timed = lambda place: nullcontext()  # A later import is on its call's clock.
-        for name, parameters in load.substituted.items():
-            self.substitute(name, parameters)
+        for name, helper in load.substituted.items():
+            modules = filter(None, map(sys.modules.get, own.paths))
+            substitute(name, helper, self.module, modules, self.ask_helper)
         errors = [[place, self.report(error)] for place, error in list(own.errors.items())[:100]]
         self.printed.take()
         self.threads = _thread._count()
         self.send(wire.encode([Reply.LOADED, errors]))
 
-    def substitute(self, name: str, parameters: list[str]) -> None:
-        """Replaces the student's function with one that asks the parent for each answer."""
-        own = getattr(self.module, name, None)
-
-        def stand_in(*arguments: Any, **options: Any) -> Any:
-            try:  # The student may have renamed its parameters, or added some.
-                bound = inspect.signature(own).bind(*arguments, **options)  # type: ignore[arg-type]
-                bound.apply_defaults()
-                given = list(bound.args)
-            except (TypeError, ValueError):
-                given = list(arguments)
-            given += [options[key] for key in parameters[len(given) :] if key in options]
-            with self.watchdog.lock:
-                self.send(wire.encode([Reply.ASK_HELPER, name, given[: len(parameters)]]))
-            value, complaint = Requests(self.requests).load()
-            if complaint:
-                raise ValueError(f"the staff's {name} could not use these arguments")
-            return value
-
-        for module in filter(None, map(sys.modules.get, self.own_modules)):
-            names = [alias for alias, value in vars(module).items() if value is own] if own else []
-            vars(module).update(dict.fromkeys(names or [name], stand_in))
+    def ask_helper(self, name: str, arguments: list[Any]) -> Any:
+        with self.watchdog.lock:
+            self.send(wire.encode([Reply.ASK_HELPER, name, arguments]))
+        value, failed = Requests(self.requests).load()
+        if failed:
+            raise ValueError(f"the staff's {name} could not use these arguments")
+        return value
 
     def argument(self, position: int, value: Any) -> Any:
         if isinstance(value, Code):

@@ -81,7 +81,9 @@ class Watchdog:
             self.seen.append(stack)
         if self.used() > limit:
             sys.setswitchinterval(1e-5)
-            for _ in range(100):  # A closer look, to tell an outer loop from the one inside it.
+            until = self.clock() + min(TICK, limit / 20)
+            # A closer look, to tell an outer loop from the one inside it.
+            while len(self.seen) < 200 and self.clock() < until:
                 self.real_sleep(1e-4)
                 self.seen.append(self.stack())
             self.give_up(Kind.WAITING if self.slept > limit / 2 else Kind.TIMEOUT, self.seen)

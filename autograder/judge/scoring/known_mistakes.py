@@ -1,0 +1,139 @@
+"""Finding the known mistakes that a function's results show, though it may have several.
+
+A second fault changes the numbers wherever both show. So a mistake is proved by the results that
+match its own, and only a result that it would have spoiled, and is right, counts against it.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autograder.judge.scoring.calls import Call
+from autograder.judge.suite.matchers import Anything
+from autograder.judge.suite.model import cause_of
+from autograder.judge.suite.plain_data import numbers_in
+
+# What a match is worth, by how hard it is to make by chance.
+NUMBERS, SEVERAL_CHOICES, LITTLE = 1.0, 0.5, 0.25
+PROOF = 2.0
+AGAINST = 3.0  # The weight of matches that outweighs one result against.
+LUCK = 0.1  # What a right choice counts against, in a call that is otherwise wrong as expected.
+MOST_FAULTS = 6
+Result = tuple[str, str]  # A case, by its line to try, and one aspect of it.
+
+
+@dataclass(eq=False)
+class Fit:
+    """How well one known mistake accounts for a function's calls."""
+
+    cause: str
+    spoiled: set[Result] = field(default_factory=set)  # Wrong here, and with the mistake too.
+    matched: dict[Result, float] = field(default_factory=dict)  # Wrong in the same way.
+    against: float = 0.0
+    named: bool = True  # Not if another cause fits just as well.
+    share: float = 1.0  # As in `Proof`, once the other mistakes are known.
+
+    def proof(self, others: list["Fit"]) -> "Proof":
+        """What it adds to the other mistakes. Where they show too, only numbers count."""
+        matched = set().union(*(fit.matched for fit in others))
+        spoiled = set().union(*(fit.spoiled for fit in others))
+        new = {
+            result: weight
+            for result, weight in self.matched.items()
+            if result not in (matched if weight == NUMBERS else spoiled)
+        }
+        by_case: dict[str, float] = {}
+        for (case, _), weight in new.items():
+            by_case[case] = max(weight, by_case.get(case, 0))
+        alone, needed = (
+            {case for case, _ in self.spoiled - spoiled},
+            PROOF + AGAINST * int(self.against),
+        )
+        return Proof(
+            support=sum(new.values()) / (1 + self.against),
+            by_numbers=list(by_case.values()).count(NUMBERS) >= needed,
+            enough=sum(by_case.values()) >= needed,
+            share=len(alone & by_case.keys()) / len(alone) if alone else 0,
+            unopposed=self.against < 1,
+        )
+
+
+class Proof(NamedTuple):
+    support: float
+    by_numbers: bool
+    enough: bool  # Counting the matches of choices and exceptions too.
+    share: float  # Of the cases that it alone spoils, those that match.
+    unopposed: bool
+
+    def holds(self, least_share: float) -> bool:
+        by_choices = self.enough and self.share >= least_share
+        return self.by_numbers or by_choices or (self.share == 1 and self.unopposed)
+
+
+def known_mistakes(calls: list[Call]) -> list[Fit]:
+    """The best supported first."""
+    failed = [call for call in calls if call.first_wrong]
+    variants = sorted({name for call in failed for name in call.case.evidence.mistakes})
+    fits = [fit for name in variants if (fit := _fit(name, calls, len(failed))).matched]
+    found: list[Fit] = []
+    while fits and len(found) < MOST_FAULTS:
+        proofs = [fit.proof(found) for fit in fits]
+        supports = [(each.support + each.share / 100) * each.holds(0.4) for each in proofs]
+        if not (best := max(supports)):
+            break
+        leaders = [fit for fit, support in zip(fits, supports, strict=True) if support == best]
+        known = [fit for fit in leaders if any(fit.cause == each.cause for each in found)]
+        found.append(chosen := (known or leaders)[0])
+        chosen.named = bool(known) or len({fit.cause for fit in leaders}) == 1
+        for other in fits:  # The student may have made it in a way between two of ours.
+            if other.cause == chosen.cause:
+                chosen.matched = other.matched | chosen.matched
+        chosen.spoiled |= chosen.matched.keys()
+        fits.remove(chosen)
+    # Now that the others are known, one that rests on choices must match most of what it spoils.
+    for fit in found[::-1]:
+        proof = fit.proof([each for each in found if each.cause != fit.cause])
+        fit.share = proof.share
+        if not proof.holds(0.7):
+            found.remove(fit)
+    return found
+
+
+def _fit(variant: str, calls: list[Call], failures: int) -> Fit:
+    fit, agreed = Fit(cause_of(variant)), []
+    lucky: Counter[str] = Counter()
+    for call in calls:
+        signs = call.case.evidence.mistakes.get(variant, {})
+        if signs is None:  # It ran for too long here, so any failure may be its own.
+            fit.spoiled.update((call.case.retry, aspect) for aspect in call.wrong_aspects)
+        elif signs:
+            right = signs.keys() - call.wrong_aspects
+            if right:
+                lucky.update(right)
+                sure = len(right) == len(signs) or any(
+                    call.case.expected[a].is_numeric for a in right
+                )
+                fit.against += 1 if sure else LUCK
+                if fit.against >= 1 and PROOF + AGAINST * fit.against > failures:
+                    return Fit(fit.cause)
+            agreed += [(call, aspect, signs[aspect]) for aspect in signs.keys() - right]
+    spoiled = Counter(aspect for _, aspect, _ in agreed)
+    if any(count >= 5 and count > 4 * spoiled[aspect] for aspect, count in lucky.items()):
+        return Fit(fit.cause)  # That much luck isn't luck.
+    for call, aspect, sign in agreed:
+        fit.spoiled.add(result := (call.case.retry, aspect))
+        if not isinstance(sign, Anything) and call.fits(aspect, sign):
+            fit.matched[result] = weight_of(call, aspect)
+    return fit
+
+
+def weight_of(call: Call, aspect: str) -> float:
+    if call.outcome.failure or call.misshapen:
+        return LITTLE
+    value = call.part(aspect)[1]
+    block = numbers_in(list(value.values()) if isinstance(value, dict) else value)
+    if block is None or not block.any() or not (abs(block) < float("inf")).all():
+        return LITTLE
+    if call.case.expected[aspect].is_numeric:
+        return NUMBERS
+    return SEVERAL_CHOICES if block.size > 2 and block.min() < block.max() else LITTLE
