@@ -1,6 +1,7 @@
 """Two TAs mark a made-up Canvas class in a real browser, and the next run uses their files."""
 
 import json
+import re
 from dataclasses import replace
 
 import nbformat
@@ -81,7 +82,7 @@ class Ta:
     """Someone with a browser of their own."""
 
     def __init__(self, browser, folder, name):
-        self.page, self.folder, self.name = browser.new_page(), folder, name
+        self.page, self.folder, self.name = browser.new_context().new_page(), folder, name
         self.problems, self.warnings = [], []
         self.page.set_default_timeout(10_000)
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
@@ -208,6 +209,34 @@ def test_an_edited_comment_changes_every_mark_that_uses_it(run, ta):
     ana.page.keyboard.press("Tab")
     ana.page.keyboard.type("-1\n")
     assert [scores(run(ana.save()))[id] for id in ("501", "503")] == [19, 19]
+
+
+def test_a_tab_left_open_on_an_old_report_cannot_save_half_of_the_marks(run, ta):
+    run()
+    ana = ta("ana")
+    ana.find(WEAK)
+    ana.page.keyboard.type("2")
+    summary = run(ana.save())
+    ana.page.context.new_page().goto((summary.out / "report.html").as_uri())
+    ana.page.wait_for_function("() => !JSON.stringify(localStorage).includes('contraction')")
+    ana.page.click("#full-marks")
+    expect(ana.page.locator("#mark-note")).to_contain_text("This report is out of date")
+    ana.page.reload()
+    ana.find(WEAK)
+    expect(ana.page.locator("#mark")).to_have_value("2")
+
+
+def test_shares_divide_the_answers_and_closing_shows_the_progress(run, ta):
+    run()
+    ana, left = ta("ana"), []
+    ana.find(WEAK)
+    for share in ("1 of 2", "2 of 2"):
+        ana.page.select_option("#share", label=share)
+        left.append(int(re.search(r"(\d) to go|$", ana.page.inner_text("#progress"))[1] or 0))
+        ana.page.keyboard.type("=\n" * left[-1])
+    ana.page.go_back()
+    assert (sum(left), min(left) > 0) == (4, True)
+    expect(ana.page.locator("#written")).to_contain_text("4 of 4 different answers marked")
 
 
 def test_provisional_marks_can_be_accepted_and_go_stale_with_new_work(run, ta, files):

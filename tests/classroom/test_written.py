@@ -14,6 +14,7 @@ from autograder.errors import InputError
 from autograder.judge.submission.writing import PLACEHOLDER
 from autograder.publish.handout import handout
 from autograder.publish.marking_guide import marking_guide
+from autograder.publish.release import next_steps
 from autograder.publish.student_zip import student_files
 from tests.classroom.downloads import RIGHT, save, student
 
@@ -110,6 +111,34 @@ def test_a_typed_mark_follows_the_answer_and_a_score_waits_for_it(ada):
     sheet = "id,contraction,stopping_bound\nada,5,0"
     assert ada(files, sheet).score == 15
     assert ada(files | {"a.pdf": b"2"}, sheet).unmarked == list(WRITTEN)
+
+
+def test_an_answer_in_another_attempt_is_not_a_silent_zero(tmp_path, written):
+    prefix = "HW_ada_attempt_2031-03-0{}-10-00-00_"
+    files = {
+        f"{prefix.format(1)}answers.md": b"## contraction\nSo.",
+        f"{prefix.format(2)}planning.py": RIGHT,
+    }
+    (ada,) = grade_class(save(tmp_path / "work.zip", files), tmp_path / "out", written).students
+    assert "From attempt 1" in ada.questions[1].answer.stray
+    assert ada.score is None
+
+
+def test_text_typed_into_the_lms_is_not_a_silent_zero(tmp_path, written):
+    files = {
+        "Ada_31_assignsubmission_file/planning.py": RIGHT,
+        "Ada_31_assignsubmission_onlinetext/onlinetext.html": b"My proof",
+    }
+    (ada,) = grade_class(save(tmp_path / "work.zip", files), tmp_path / "out", written).students
+    assert ada.unmarked == list(WRITTEN)
+
+
+def test_publish_gives_gradescopes_steps(small, written, tmp_path):
+    assert "with 10 autograder points" in next_steps(written, tmp_path)
+    assert "contraction (6), stopping_bound (4). The total should be 20" in next_steps(
+        written, tmp_path
+    )
+    assert "Manual" not in next_steps(small, tmp_path)
 
 
 def test_the_check_says_which_answers_are_empty(tmp_path, handed_out, run):

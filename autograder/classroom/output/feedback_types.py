@@ -6,8 +6,6 @@ import textwrap
 import zipfile
 from io import BytesIO
 
-import nbformat
-
 from autograder.classroom.model.result import Student
 from autograder.classroom.model.submission import FEEDBACK_FILE
 from autograder.classroom.output.render_html import render
@@ -25,6 +23,8 @@ def in_type_of(name: str, page: bytes, title: str, student: Student) -> bytes:
     prefix = {"py": "# ", "txt": ""}.get(name.rpartition(".")[2], "    ")
     text = "".join(f"{prefix}{line}".rstrip() + "\n" for line in lines)
     if name.endswith(".ipynb"):
+        import nbformat  # Only now, since it is slow to import.
+
         cell = nbformat.v4.new_markdown_cell(f"# Feedback\n\n{text}", id="feedback")
         text = nbformat.writes(nbformat.v4.new_notebook(cells=[cell]))
     return text.encode()

@@ -7,7 +7,6 @@ from importlib.metadata import distribution
 from typing import Any
 from xml.etree.ElementTree import tostring
 
-from fontTools import subset
 from latex2mathml.converter import convert_to_element
 
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
@@ -28,6 +27,8 @@ def font_rules(page: str) -> str:
     """CSS that holds the part of the font that this page needs."""
     if "<math" not in page:
         return ""
+    from fontTools import subset  # Only now, since it is slow to import.
+
     options = subset.Options(hinting=False, flavor="woff", layout_features=["ssty", "dtls", "flac"])
     font = subset.load_font(str(distribution("ziamath").locate_file(_FONT)), options)
     cutter = subset.Subsetter(options)

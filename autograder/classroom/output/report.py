@@ -2,6 +2,7 @@
 
 import hashlib
 import statistics
+import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -75,7 +76,8 @@ def report_page(title: str, students: Sequence[Student], desk: Desk | None = Non
         same_code=[[positions[student.id] for student in each] for each in desk.same_code],
         written=written,
         font=font_rules(str(written)),
-        packed=pack(students) | {"written": written, "files": desk.files, "key": desk.key},
+        packed=pack(students)
+        | {"written": written, "files": desk.files, "key": desk.key, "time": time.time()},
     )
 
 

@@ -18,7 +18,10 @@ _PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+"
 # A macro or a repeat count can make a short formula take for ever.
 _EXPANDING = re.compile(r"\\(def|let|(re)?new(command|environment)|Declare)|\*\s*\{\s*\d{3}")
 _BRACKETS = re.compile(
-    r"(`+).*?\1|(?<!\\)\\\((?P<inline>.+?)\\\)|(?<!\\)\\\[(?P<block>.+?)\\\]", re.S
+    r"""(`+).*?\1  # Code is left alone.
+      | (?<!\\) \\\( (?P<inline> (?:(?!\\\().)+? ) \\\)
+      | (?<!\\) \\\[ (?P<block> (?:(?!(?<!\\)\\\[).)+? ) \\\]""",
+    re.DOTALL | re.VERBOSE,
 )
 _HTML = "p br hr h1 h2 h3 h4 h5 h6 em strong code pre blockquote ul ol li div span img"
 _TABLES = "table thead tbody tr th td"

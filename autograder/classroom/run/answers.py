@@ -21,6 +21,7 @@ from autograder.judge.submission.writing import Writing, writings_in
 from autograder.judge.suite.model import Suite, packages_in
 
 MAX_PICTURE_BYTES = 2_000_000
+MAX_STRAY = 20_000  # Characters. More is likely to be a log or a data file.
 TYPED_TEXT = "text typed into the LMS"
 _EVERY_FILE = ("",)
 _NO_DOCUMENT = re.compile(r"(.*\.(pyc|lock|pkl|log)|requirements\.txt|LICENSE|Makefile)", re.I)
@@ -101,7 +102,7 @@ def _strays(question: str, answered: bool, writings: list[Writing], files: Files
                 yield from writing.answers.values()
         # An answer may be typed as comments, or into a cell that was turned into code.
         name = question.replace("_", "[ _]")
-        start = re.compile(rf"""^[ \t]*(#|"{{3}}|'{{3}})[#\s]*{name}\b""", re.I | re.M)
+        start = re.compile(rf"""^[ \t]*(#|"{{3}}|'{{3}})[# \t]*{name}\b""", re.I | re.M)
         for code in _code(files):
             if found := start.search(code):
                 yield f"````\n{code[found.start() :][:5_000]}\n````"
@@ -119,11 +120,12 @@ def _code(files: Files) -> Iterator[str]:
 def _not_handed_out(texts: Iterable[str], guide: MarkingGuide) -> str:
     """The paragraphs that have a line of the student's own."""
     paragraphs = (each for text in texts for each in re.split(r"\n\s*\n", text))
-    return "\n\n".join(
+    own = "\n\n".join(
         paragraph
         for paragraph in paragraphs
         if {*map(str.strip, paragraph.split("\n"))} - {""} - guide.handed_out_lines
     )
+    return own[:MAX_STRAY] + "\n\n**The rest is in the submission.**" * (len(own) > MAX_STRAY)
 
 
 def _with_pictures(text: str, file: str, files: Files) -> str:

@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import islice
 
 from autograder.classroom.model.result import Graded
-from autograder.errors import NeedsHuman
 from autograder.judge.submission.read import Files, read_program
 from autograder.judge.suite.model import Suite
 
@@ -33,7 +32,7 @@ def _candidates(files: Files, suite: Suite) -> Iterator[tuple[str, str]]:
         n for n in sorted(files) if any(f"def {f}".encode() in files[n] for f in suite.functions)
     )
     for name in defining:
-        with suppress(NeedsHuman):
+        with suppress(Exception):  # The result already says what is wrong with the file.
             cells = read_program({name: files[name]}, suite, name).cells
             yield name, "\n\n".join(cell.text for cell in cells)
 

@@ -41,7 +41,7 @@ class Scorer:
     def final_result(self, entry: Entry, graded: Graded, answers: Mapping[str, Answer]) -> Student:
         student = self._before_adjustments(entry, graded, answers)
         if reasons := self._outdated(entry, student, graded):
-            student = _held(replace(student, comment=""), " ".join(reasons), "outdated")
+            student = _held(replace(student, comment="", added=0), " ".join(reasons), "outdated")
         elif entry.adjustment.score is not None:
             notes = [*student.notes, "The course staff set this score."]
             student = replace(_settled(student), score=entry.adjustment.score, notes=notes)
@@ -90,6 +90,7 @@ class Scorer:
         marks = [mark for mark in entry.adjustment.marks if mark.question == name]
         old = [m for m in marks if self.history.is_for_other_work(entry, ruling_of(m, self.suite))]
         current = [mark for mark in marks if mark not in old]
+        outdated = next((mark for mark in reversed(old) if mark.score is not None), None)
         mark, tests = (
             agreed(entry.id, current) if current else None,
             graded.by_question().get(name, []),
@@ -97,11 +98,11 @@ class Scorer:
         if mark and mark.score is not None:
             score: float | None = mark.score
         elif answer:
-            score = 0 if answer.is_blank and not old else None
+            score = 0 if answer.is_blank and not outdated else None
         else:  # Where points were lost in a way that needs a human, the tests don't decide.
             certain = graded.status == "graded" or (tests and all(test.passed for test in tests))
             score = total(test.score for test in tests) if certain else None
-        return QuestionResult(name, most, score, tests, answer, mark, old[-1] if old else None)
+        return QuestionResult(name, most, score, tests, answer, mark, outdated)
 
     def _outdated(self, entry: Entry, student: Student, graded: Graded) -> list[str]:
         """A written answer that has changed is simply marked again. The rest need a decision."""

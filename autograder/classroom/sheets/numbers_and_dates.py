@@ -26,10 +26,12 @@ def parse_number(text: str) -> float:
 
 
 def parse_signed(text: str) -> float:
-    size = re.sub(r"^[+\-−–]\s*(?=[\d.,])", "", text)
-    if not re.match(r"[\d.,]", size) or re.search(r"[^\d.,'’ eE+-]", size):
+    signed = re.fullmatch(
+        r"([+\-−–]?)\s*([\d.,]*\d(?:[eE][+-]?\d+)?)", unicodedata.normalize("NFKC", text)
+    )
+    if not signed:
         raise ValueError("isn't a number. Write it like 5 or -2.5")
-    return parse_number(size) * (1 if size == text or text[0] == "+" else -1)
+    return parse_number(signed[2]) * (1 if signed[1] in ("", "+") else -1)
 
 
 def parse_duration(text: str) -> timedelta | None:

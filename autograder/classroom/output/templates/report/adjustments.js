@@ -8,7 +8,7 @@ const rowsById = (rows) => new Map(rows.map((row) => [row.id, row]));
 const files = new Map(Object.entries(data.files).map(([name, rows]) => [name, rowsById(rows)]));
 
 // `drafts` has one for each file name. In its `rows`, an empty cell clears the file's.
-let desk = { file: "", drafts: {}, comments: {}, hideNames: false, share: "1/1" };
+let desk = { file: "", drafts: {}, comments: {}, hideNames: false, share: "1/1", readBy: 0 };
 let isStored = true;
 
 const draft = () => (desk.drafts[desk.file] ??= { rows: {}, unsaved: false, everSaved: false });
@@ -18,13 +18,17 @@ const rowInFile = (student) => files.get(desk.file)?.get(student.id);
 const cellsOf = (student) => ({ ...rowInFile(student), ...draft().rows[draftKey(student)] });
 const isChanged = (student) => draftKey(student) in draft().rows;
 
-function changeDesk(change) {
+function loadDesk() {
   try {
     // Another tab may have stored marks meanwhile.
     if (isStored) desk = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? desk;
   } catch {
     isStored = false;
   }
+}
+
+function changeDesk(change) {
+  loadDesk();
   change();
   try {
     localStorage.setItem(STORAGE_KEY, JSON.stringify(desk));
@@ -32,6 +36,13 @@ function changeDesk(change) {
     isStored = false;
   }
   for (const listener of listeners) listener();
+}
+
+// A newer report has taken changes out of the draft, so a file saved from this one would lack them.
+const OLD_REPORT = "This report is out of date. Reload it, or open the newest one.";
+function isOldReport() {
+  loadDesk();
+  return desk.readBy > data.time;
 }
 
 const columnsOf = (question) => [question.column, `${question.name}_comment`];
@@ -87,6 +98,7 @@ function ties(student, cells) {
 
 // Changes the cells of one student or of several. Gives the reason if it can't, and "" if it did.
 function adjust(whom, cells) {
+  if (isOldReport()) return OLD_REPORT;
   const group = [whom].flat();
   for (const student of group) {
     const taken = Object.keys(cells).map((column) => otherFileWith(student, column)).find(Boolean);
@@ -107,10 +119,14 @@ function adjust(whom, cells) {
 
 // Once a run has read a change, the file has the last word on it.
 changeDesk(() => {
+  if (isOldReport()) return;
   for (const [name, { rows }] of Object.entries(desk.drafts)) {
     for (const student of students.filter((each) => draftKey(each) in rows)) {
       const [row, read] = [rows[draftKey(student)], files.get(name)?.get(student.id) ?? {}];
-      for (const column in row) if (row[column] === (read[column] ?? "")) delete row[column];
+      for (const column of Object.keys(row).filter((each) => row[each] === (read[each] ?? ""))) {
+        if (row[column]) desk.readBy = data.time;
+        delete row[column];
+      }
       if (!Object.keys(row).length) delete rows[draftKey(student)];
     }
   }

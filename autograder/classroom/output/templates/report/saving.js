@@ -42,7 +42,7 @@ function chooseFile(typed) {
 
 function save(bar) {
   chooseFile(bar.querySelector("input").value);
-  if (!bar.reportValidity()) return;
+  if (isOldReport() || !bar.reportValidity()) return;
   const href = URL.createObjectURL(new Blob([fileText()], { type: "text/csv" }));
   element("a", { href, download: desk.file }).click();
   changeDesk(() => Object.assign(draft(), { unsaved: false, everSaved: true }));
@@ -51,6 +51,7 @@ function save(bar) {
 const unsavedFiles = () => Object.keys(desk.drafts).filter((name) => desk.drafts[name].unsaved);
 
 function savingStatus() {
+  if (isOldReport()) return OLD_REPORT;
   if (!isStored && draft().unsaved) return "Not saved, and this browser won't keep it";
   if (draft().unsaved) return "Not saved yet";
   if (unsavedFiles().length) return `Not saved yet: ${unsavedFiles().join(", ")}`;
