@@ -44,15 +44,15 @@ def ungraded(name, status, reason):
     )
 
 
-BACKWARDS = {"mistake": "sorts_backwards", "hint": "The order is reversed.", "message": MESSAGE}
+BACKWARDS = {"causes": ["sorts_backwards"], "hints": ["The order is reversed."], "message": MESSAGE}
 HIDDEN = {"message": "Likely cause: order.", "detail": "Secret input.", "behaviour": "f00dfeed"}
 CLASS = [
     student("Zoë Quill"),
     student("Ada Marsh", pairs=BACKWARDS, long=BACKWARDS),
-    student("Ben Okoro", pairs=BACKWARDS, finds={"mistake": "not_started"}),
+    student("Ben Okoro", pairs=BACKWARDS, finds={"causes": ["not_started"]}),
     ungraded("Gus Brandt", "needs_human", "Two different solutions."),
     student("Cleo Varga", long=HIDDEN | {"behaviour": "other", "detail": "Another input."}),
-    student("Dev Anand", long=HIDDEN, finds={"mistake": "off_by_one", "hint": "Count from 0."}),
+    student("Dev Anand", long=HIDDEN, finds={"causes": ["off_by_one"], "hints": ["Count from 0."]}),
     student("Eli Sato", long=HIDDEN),
     ungraded("Fay Lund", "error", "The sandbox did not start."),
 ]
@@ -199,11 +199,22 @@ def test_report_counts_a_student_once_for_each_mistake(show):
 
 
 def test_one_cause_in_several_questions_is_one_mistake(show):
-    forgot = {"mistake": "undefined_name", "hint": "Check its import."}
+    forgot = {"causes": ["undefined_name"], "hints": ["Check its import."]}
     page = show(report_page("Homework 1", [student("Ada", pairs=forgot, finds=forgot)]))
     assert texts(page, "#mistakes li") == [
         "undefined name sorting, search Check its import. 1 student"
     ]
+
+
+def test_each_of_a_tests_causes_is_counted_shown_and_found(show):
+    both = {"causes": ("sorts_backwards", "drops_last"), "hints": ("Reversed.", "One is lost.")}
+    page = show(report_page("Homework 1", [student("Ada", pairs=both, long=both), CLASS[2]]))
+    assert texts(page, "#mistakes li b, #mistakes summary") == [
+        *("sorts backwards", "2 students", "drops last", "1 student")
+    ]
+    page.fill("#search", "drops")
+    page.locator("tbody button").click()
+    assert texts(page, "#causes") == ["Causes: sorts backwards, drops last"]
 
 
 def test_a_students_view_has_an_address(show):

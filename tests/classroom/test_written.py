@@ -176,10 +176,11 @@ def test_the_banks_marking_points_add_up_and_its_mathematics_renders(course, sma
         (r"$$\begin{aligned} a &= b \\ &\le c \end{aligned}$$", "<mtable"),
         (r"$\frac{1}$ $\left( x$", "<code>"),
         (r"$\newcommand{\a}{\a\a}\a$", "<code>"),
+        ("`" * 49_000, "<code>"),
         ("[mine](https://example.edu/proof)", "example.edu/proof"),
         ("\udc80" + "[" * 60_000, "<pre>"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_students_type_is_rendered_or_shown_as_typed(markdown, shown):
     assert shown in safe_html(markdown)

@@ -11,7 +11,6 @@ from autograder.judge.suite.model import total
 
 # "unmarked" waits only for the marks of written answers.
 Status = Literal["graded", "unmarked", "needs_human", "error"]
-NOT_STARTED = "not_started"
 
 
 @dataclass
@@ -43,7 +42,7 @@ class Graded:
     @property
     def has_no_work(self) -> bool:
         """No code was graded, or only the stubs."""
-        return all(verdict.mistake == NOT_STARTED for verdict in self.rows)
+        return all(verdict.unstarted for verdict in self.rows)
 
 
 @dataclass(frozen=True, slots=True)

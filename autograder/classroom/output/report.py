@@ -6,8 +6,9 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
-from autograder.classroom.model.result import NOT_STARTED, Student
+from autograder.classroom.model.result import Student
 from autograder.classroom.model.written import MarkingGuide
 from autograder.classroom.output.code_files import same_code
 from autograder.classroom.output.mathematics import font_rules
@@ -18,6 +19,7 @@ from autograder.classroom.run.outcome import RunOutcome
 from autograder.judge.scoring.verdicts import Verdict
 
 REPORT = "report.html"
+NOT_STARTED = "not_started"
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,5 +119,5 @@ def _failures(student: Student) -> Iterator[tuple[Hashable, Verdict, str | None,
         for failure in failures:
             if not failure.mistake:
                 yield (question, unexplained), failure, None, ""
-            for cause, hint in [(failure.mistake, failure.hint)] * bool(failure.mistake):
+            for cause, hint in zip_longest(failure.causes, failure.hints, fillvalue=""):
                 yield (question, cause) if cause == NOT_STARTED else cause, failure, cause, hint

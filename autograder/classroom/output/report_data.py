@@ -51,8 +51,8 @@ def pack(students: Sequence[Student]) -> dict[str, object]:
 
 
 def _verdict(row: Verdict) -> Hashable:
-    message, causes = row.detail or row.message, (row.mistake,) * bool(row.mistake)
-    return row.question, row.title, row.hidden, row.score, row.max_score, message, causes
+    message = row.detail or row.message
+    return row.question, row.title, row.hidden, row.score, row.max_score, message, row.causes
 
 
 def _mark(question: QuestionResult) -> Hashable:

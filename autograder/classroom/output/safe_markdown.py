@@ -18,7 +18,7 @@ _PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+"
 # A macro or a repeat count can make a short formula take for ever.
 _EXPANDING = re.compile(r"\\(def|let|(re)?new(command|environment)|Declare)|\*\s*\{\s*\d{3}")
 _BRACKETS = re.compile(
-    r"""(`+).*?\1  # Code is left alone.
+    r"""(`{1,4}).*?\1  # Code is left alone.
       | (?<!\\) \\\( (?P<inline> (?:(?!\\\().)+? ) \\\)
       | (?<!\\) \\\[ (?P<block> (?:(?!(?<!\\)\\\[).)+? ) \\\]""",
     re.DOTALL | re.VERBOSE,
@@ -89,7 +89,13 @@ _MARKDOWN = (
     MarkdownIt("commonmark", {"html": False})
     .enable("table")
     .disable(["link", "autolink", "reference"])  # So that the address shows, as text.
-    .use(dollarmath_plugin, renderer=_dollars, double_inline=True, allow_labels=False)
+    .use(
+        dollarmath_plugin,
+        renderer=_dollars,
+        double_inline=True,
+        allow_labels=False,
+        allow_blank_lines=False,
+    )
     .use(amsmath_plugin, renderer=lambda latex: _formula(latex, True))
 )
 _MARKDOWN.add_render_rule("image", _picture)
