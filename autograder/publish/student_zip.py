@@ -36,7 +36,17 @@ def test_row(checked, question, row):
     if failure := checked.failure(question, row):
         pytest.fail(failure, pytrace=False)
 '''
-CONFTEST = """def pytest_terminal_summary(terminalreporter):
+CONFTEST = """import pytest
+
+
+def pytest_configure():
+    try:
+        import check  # It refuses a Python that is too old.
+    except RuntimeError as problem:
+        raise pytest.UsageError(str(problem)) from None
+
+
+def pytest_terminal_summary(terminalreporter):
     terminalreporter.write_line({reminder!r})
 """
 OTTER_FILE = '''"""For Otter's `grader.check` and `otter check`."""
