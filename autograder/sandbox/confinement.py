@@ -15,11 +15,7 @@ from autograder.judge.execution.process import Spawn, Spawned
 from autograder.judge.execution.session import Session, load_of
 from autograder.judge.submission.program import Program
 from autograder.judge.suite.model import Suite
-
-OPTIONS = (
-    "Grade in WSL2 or on Linux 5.13 or later, or in Docker with `otter grade -a autograder.zip`. "
-    "If you trust every submission with all of your files, pass --no-sandbox."
-)
+from autograder.sandbox.advice import advice
 
 
 @contextmanager
@@ -49,8 +45,10 @@ def confined(suite: Suite, private: Sequence[Path], *, throwaway: bool = False) 
                 continue
             yield spawn
             return
-    why = "; ".join(faults) or f"there is no sandbox for {sys.platform}"
-    raise InputError(f"Student code can't run in a sandbox on this machine ({why}). {OPTIONS}")
+    why = "\n".join(faults) or "There is a sandbox only for Linux and macOS."
+    raise InputError(
+        f"Student code can't run in a sandbox on this machine.\n{why}\n\n{advice(throwaway)}"
+    )
 
 
 def _start(sandbox: str, suite: Suite, private: list[str], stack: ExitStack) -> Spawn:
@@ -73,7 +71,9 @@ def _probe(spawn: Spawn, suite: Suite, private: list[str]) -> None:
         files = [path for path in private if os.path.isfile(path)]
         arguments = [canary.name, files, listener.getsockname()[1], os.getpid()]
         outcome = session.call("breaches", arguments, 30)
-    if failure := outcome.failure:
-        raise GraderFault(f"Python doesn't work inside it: {failure.text or failure.kind}")
+    # An import that failed at the top is the cause of whatever failed after it.
+    if failure := next(iter((session.loader.skipped or {}).values()), outcome.failure):
+        error = ": ".join([*failure.classes[:1], failure.text or failure.kind])
+        raise GraderFault(f"Python doesn't work inside it ({error})")
     if outcome.value:
         raise GraderFault(f"a confined process could still {', '.join(outcome.value)}")

@@ -2,12 +2,28 @@
 
 import os
 import socket
+import sys
 from collections.abc import Callable
+
+CTL_KERN, KERN_PROCARGS2 = 1, 49
 
 
 def _fork() -> None:
     if os.fork() == 0:
         os.abort()
+
+
+def _read_environment(pid: int) -> None:
+    if sys.platform == "darwin":
+        import ctypes
+
+        name = (ctypes.c_int * 3)(CTL_KERN, KERN_PROCARGS2, pid)
+        size = ctypes.c_size_t(1 << 18)  # No macOS refuses a buffer of this size.
+        found = ctypes.create_string_buffer(size.value)
+        if ctypes.CDLL(None).sysctl(name, 3, found, ctypes.byref(size), None, ctypes.c_size_t(0)):
+            raise PermissionError
+    else:
+        os.close(os.open(f"/proc/{pid}/environ", os.O_RDONLY))
 
 
 def breaches(canary: str, private: list[str], port: int, grader: int) -> list[str]:
@@ -30,6 +46,7 @@ def breaches(canary: str, private: list[str], port: int, grader: int) -> list[st
         "write other files": opens(canary, os.O_WRONLY),
         **{f"read {path}": opens(path, os.O_RDONLY) for path in private},
         "use the network": connect,
+        "read the grader's environment": lambda: _read_environment(grader),
         "signal the grader": lambda: os.kill(grader, 0),
         "start a process": _fork,
     }

@@ -52,15 +52,13 @@ def main() -> None:
     control.sendall(b"ready")
 
     def confine_and_serve(scratch: str, reading: int, writing: int) -> NoReturn:
-        try:
+        with server.until_exit(writing):
             control.close()
             restrictions.limit_resources(plan.memory_mb)
             enter(scratch)
             seccomp.die_with_parent(signal.SIGKILL)  # Only now, since a new uid clears it.
             filter_calls()
             server.serve(reading, writing, gate)
-        finally:
-            os._exit(1)
 
     children: set[int] = set()
     try:

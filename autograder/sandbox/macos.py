@@ -6,12 +6,14 @@ import json
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.judge.execution.child.server import serve_standard_streams
+from autograder.judge.execution.child.server import serve_standard_streams, until_exit
 from autograder.sandbox.readable_paths import library_roots, off_limits
 
 SYSTEM = ["/usr/lib", "/System/Library", "/Library/Apple", "/private/var/db/dyld"]
 # These load libraries that a package manager may keep outside Python's own folders.
 PRELOADED = ["numpy.random", "decimal", "hashlib"]
+# What describes the processor and the system's version, and what `uname` and threads ask for.
+SYSCTLS = ["hw.", "machdep.cpu.", "kern.os", "kern.version", "kern.hostname", "kern.usrstack"]
 
 
 def profile(scratch: str, private: list[str]) -> str:
@@ -26,8 +28,11 @@ def profile(scratch: str, private: list[str]) -> str:
         [
             "(version 1)",
             "(deny default)",
-            "(allow sysctl-read file-read-metadata file-map-executable)",
-            '(deny sysctl-read (sysctl-name-prefix "kern.proc"))',  # Others' environments.
+            "(allow file-read-metadata file-map-executable)",
+            # Either of these gives another process's environment. The sysctl for it has no name
+            # to deny, and the default doesn't cover process-info.
+            "(deny sysctl-read process-info*)",
+            *(f"(allow sysctl-read (sysctl-name-prefix {quoted(name)}))" for name in SYSCTLS),
             "(allow process-info* signal (target self))",
             *(f"({verdicts[p]} file-read-data (subpath {quoted(p)}))" for p in sorted(verdicts)),
             '(allow file-read-data (literal "/dev/urandom") (literal "/dev/null"))',
@@ -41,10 +46,11 @@ def profile(scratch: str, private: list[str]) -> str:
 
 
 def serve(scratch: str, private: str) -> NoReturn:
-    for name in PRELOADED:
-        importlib.import_module(name)
-    error = ctypes.c_char_p()
-    rules = profile(scratch, json.loads(private)).encode()
-    if ctypes.CDLL(None).sandbox_init(rules, ctypes.c_uint64(0), ctypes.byref(error)):
-        raise SystemExit(f"Seatbelt refused the profile: {error.value!r}")
-    serve_standard_streams()
+    with until_exit(1):
+        for name in PRELOADED:
+            importlib.import_module(name)
+        error = ctypes.c_char_p()
+        rules = profile(scratch, json.loads(private)).encode()
+        if ctypes.CDLL(None).sandbox_init(rules, ctypes.c_uint64(0), ctypes.byref(error)):
+            raise OSError(f"Seatbelt refused the profile: {error.value!r}")
+        serve_standard_streams()

@@ -52,8 +52,9 @@ class Loader:
             connection.receive(Deadline(child, STARTUP_SECONDS))
             connection.send(replace(self.load, scratch=child.scratch, skip=frozenset(self.fatal)))
             message = connection.receive(Deadline(child, STARTUP_SECONDS))
-        except Ended:
-            raise GraderFault("the process for the submission did not start") from None
+        except Ended as ended:
+            why = ended.failure.text or ended.failure.kind
+            raise GraderFault(f"the process for the submission did not start ({why})") from None
         place, whole = Place(self.load.program.main, 0), Deadline(child, ONE_LOAD * seconds)
         try:
             while not (kind := whole.missed()):

@@ -55,7 +55,7 @@ class Server:
         self.replies.write(frame)
         self.replies.flush()
 
-    def serve(self, gate: Gate | None) -> None:
+    def serve(self, gate: Gate | None) -> NoReturn:
         self.send(wire.encode([Reply.READY]))
         self.load(Requests(self.requests).load(), gate)
         while True:
@@ -186,12 +186,22 @@ def _fingerprint(value: Any) -> Any:
     return value if isinstance(value, float | int) else repr(value)
 
 
-def serve(reading: int, writing: int, gate: Gate | None = None) -> NoReturn:
-    """With a `gate`, the resource limits and the shared package are in place too."""
+@contextmanager
+def until_exit(writing: int) -> Iterator[None]:
+    """Ends the process afterwards, and first tells the parent of any error of our own."""
     try:
-        Server(reading, writing).serve(gate)
+        yield
+    except Exception as error:
+        failure = Failure(Kind.CRASH, f"{type(error).__name__}: {error}")
+        os.write(writing, wire.encode([Reply.ENDED, failure_parts(failure), ""]))
     finally:
         REAL_EXIT(0)
+
+
+def serve(reading: int, writing: int, gate: Gate | None = None) -> NoReturn:
+    """With a `gate`, the resource limits and the shared package are in place too."""
+    with until_exit(writing):
+        Server(reading, writing).serve(gate)
 
 
 def serve_standard_streams() -> NoReturn:
