@@ -14,6 +14,7 @@ from autograder.classroom.model.result import Graded
 from autograder.publish.gradescope_results import results
 
 PACKAGE = "homework_grader"  # Our folder among the zip's support files.
+PLUGIN = "autograder.publish.otter_plugin.Judge"
 SUITE = "suite.json"
 HELD = "submission.held"
 
@@ -26,6 +27,12 @@ def prepare(root: Path) -> None:
         json.loads(metadata.read_bytes())
     except (OSError, ValueError):  # `otter grade` leaves it empty, and any plugin then crashes.
         metadata.write_text("{}")
+    set_aside(root)
+    atexit.register(_restore, root / HELD, root / "submission")
+
+
+def set_aside(root: Path) -> None:
+    """Leaves Otter one empty script to find, or one empty zip."""
     submission, held = root / "submission", root / HELD
     if not held.exists():  # Otherwise a run was cut short, and the student's files are there.
         held.mkdir()
@@ -33,7 +40,6 @@ def prepare(root: Path) -> None:
     empty(submission)
     (submission / "placeholder.py").touch()
     zipfile.ZipFile(submission / "placeholder.zip", "w").close()
-    atexit.register(_restore, held, submission)
 
 
 def write_results(root: Path, payload: dict[str, Any]) -> None:

@@ -22,13 +22,14 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
         submission = Path(self.submission_path).parent
         root = submission.parent
         self.suite = Suite.load(root / "source" / "files" / PACKAGE / SUITE)
-        # `otter run` skips the launcher. It runs on someone's own machine, not in a container.
+        # Otter's Python API skips the launcher, and leaves the student's files in place.
         launched = (root / HELD).exists()
+        in_a_container = launched and not config.otter_run
         shutil.rmtree(submission / PACKAGE, ignore_errors=True)
         tests = root / "tests.held"
         (submission / "tests").rename(tests)
         (submission / "__init__.py").unlink(missing_ok=True)
-        self.graded = self.grade(root, root / HELD if launched else submission, launched)
+        self.graded = self.grade(root, root / HELD if launched else submission, in_a_container)
         self.payload = gradescope.results(self.graded, self.suite.hash)
         write_results(root, self.payload)  # The marks stand even if Otter's kernel fails.
         print(gradescope.for_staff(self.graded))

@@ -11,7 +11,7 @@ import zipfile
 
 import pytest
 
-from tests.support import edited
+from tests.support import edited, notebook_of
 
 
 def call(*command, cwd):
@@ -44,13 +44,14 @@ def repository(course, tmp_path):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_init_grade_and_publish(origin, repository, right, tmp_path):
+def test_init_grade_publish_and_otter_run(origin, repository, right, tmp_path):
     if origin == "wheel":
         call(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, cwd=repository)
         (package,) = tmp_path.glob("*.whl")
         names = zipfile.ZipFile(package).namelist()
         assert {name.split("/")[0] for name in names} == {
             "autograder",
+            "mdp_homework_otter_run.pth",
             "mdp_homework-0.1.0.dist-info",
         }
         assert not [name for name in names if "seed.txt" in name or ".cache" in name]
@@ -91,3 +92,28 @@ def test_init_grade_and_publish(origin, repository, right, tmp_path):
     with zipfile.ZipFile(course / "dist/student.zip") as archive:
         assert b"NOWHERE" in archive.read("environments/__init__.py")
         assert b"def value_iteration" not in archive.read("planning.py")
+    if origin == "wheel":
+        otter_run_agrees_with_grade(python, course, right)
+
+
+def otter_run_agrees_with_grade(python, course, right):
+    """Stock Otter gives up on each of these. Only an installed package can step in early enough."""
+    wrong = edited(right, "return np.inf", "return 0.0")
+    submissions = {
+        "helper": {"planning.py": "from mine import *", "mine.py": wrong},
+        "nested": {"hw/planning.py": "from tests.mine import *", "hw/tests/mine.py": right},
+        "notebooks": {"planning.ipynb": notebook_of(right), "notes.ipynb": notebook_of("1")},
+    }
+    (course / "zips").mkdir()
+    for name, files in submissions.items():
+        with zipfile.ZipFile(course / f"zips/{name}.zip", "w") as archive:
+            for path, text in files.items():
+                archive.writestr(path, text)
+    call(python, "-m", "autograder", "grade", "zips", "--out", "zipped", cwd=course)
+    students = json.loads((course / "zipped/results.json").read_text())["students"]
+    assert [student["score"] == 12 for student in students] == [False, True, True]
+    for student in students:
+        sent = f"zips/{student['id']}.zip"
+        call(python, "-m", "otter", "run", "-a", "dist/autograder.zip", sent, cwd=course)
+        tests = json.loads((course / "results.json").read_text())["tests"]
+        assert [test["score"] for test in tests] == [row["score"] for row in student["rows"]]

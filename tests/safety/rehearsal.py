@@ -12,9 +12,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.safety.cases import CASES
+from tests.safety.cases import CASES, RIGHT
 from tests.safety.container import ROOT, WITHOUT_LANDLOCK, in_container, lay_out_gradescope
 from tests.safety.surroundings import surroundings
+from tests.support import notebook_of
 
 AUTOGRADER = Path("/autograder")
 # Stand-ins for the downloads that aren't ours. The zip's own environment is really built.
@@ -24,7 +25,6 @@ cat > mamba <<'END'
 #!/bin/bash
 export MAMBA_ROOT_PREFIX=/root/miniforge3
 case "$*" in
-  *playwright*) ;;
   "shell hook"*) echo export MAMBA_ROOT_PREFIX=$MAMBA_ROOT_PREFIX
                  micromamba "$@"; echo 'mamba() { micromamba "$@"; }' ;;
   *) MAMBA_ALWAYS_YES=true exec micromamba "$@" ;;
@@ -35,25 +35,33 @@ chmod +x mamba
 SET_UP = """
 cp -r /shared/autograder /autograder
 mkdir /stand-ins && cd /stand-ins
-ln -s /bin/true apt-get && ln -s /bin/false jq
+ln -s /bin/true apt-get
 printf '#!/bin/bash\\ncp /shared/installer "${@: -1}"' > wget && chmod +x wget
 PATH=/stand-ins:$PATH bash /autograder/source/setup.sh > /shared/setup.log 2>&1 \
   || { tail -30 /shared/setup.log; exit 1; }
+tail -1 /shared/setup.log | grep "This image works"
 """
 
 
-def submit(source):
+def submit(source, file="planning.py"):
     """Inside the container: Gradescope's `results.json` for one submission."""
     for name in ("submission", "results"):
         shutil.rmtree(AUTOGRADER / name, ignore_errors=True)
         (AUTOGRADER / name).mkdir()
-    (AUTOGRADER / "submission/planning.py").write_text(source)
+    (AUTOGRADER / "submission" / file).write_text(source)
     (AUTOGRADER / "submission_metadata.json").write_text("{}")
     done = subprocess.run(AUTOGRADER / "run_autograder", cwd=AUTOGRADER, capture_output=True)
     results = json.loads((AUTOGRADER / "results/results.json").read_text())
     status = results["extra_data"]["status"]
     assert (done.returncode, status) == (0, "graded"), (done.stdout + done.stderr).decode()
     return results
+
+
+def try_a_notebook():
+    """Its magic needs the image's IPython."""
+    results = submit(notebook_of("%matplotlib inline\n" + RIGHT), "planning.ipynb")
+    assert all(test["score"] == test["max_score"] for test in results["tests"])
+    print("ok a notebook", flush=True)
 
 
 def try_cases(names):
@@ -79,8 +87,10 @@ def main(archive):
     with tempfile.TemporaryDirectory() as shared:
         lay_out_gradescope(archive, Path(shared, "autograder"))
         Path(shared, "installer").write_text(INSTALLER)
-        Path(shared, "cases").write_text(inside("try_cases([])"))
-        done = in_container(f"{SET_UP}\n{WITHOUT_LANDLOCK} bash /shared/cases", shared)
+        Path(shared, "cases").write_text(inside("try_a_notebook(); try_cases([])"))
+        Path(shared, "set_up").write_text(SET_UP)
+        script = "bash -e /shared/set_up && bash /shared/cases"
+        done = in_container(f"{WITHOUT_LANDLOCK} bash -c '{script}'", shared)
     print(done.stdout)
     return done.returncode
 

@@ -1,6 +1,7 @@
 """The other places where grading happens: an ordinary account, an old kernel, Gradescope."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -42,7 +43,8 @@ def test_without_landlock_grade_refuses_and_names_the_ways_on(course_copy, right
     grade = f"{WITHOUT_LANDLOCK} {sys.executable} -m autograder grade ../ada.py --out ../out"
     refusal = in_container(f"cd /shared/course; {grade}", tmp_path)
     assert refusal.returncode == 2
-    assert all(way in refusal.stdout for way in ("WSL2", "otter grade", "--no-sandbox"))
+    assert all(way in refusal.stdout for way in ("Landlock", "otter grade", "--no-sandbox"))
+    assert "WSL2" not in refusal.stdout
     assert not (tmp_path / "out/results.json").exists()
     succeeds(f"cd /shared/course; {grade} --no-sandbox", tmp_path)
     assert json.loads((tmp_path / "out/results.json").read_text())["students"][0]["score"] == 100
@@ -73,6 +75,28 @@ def test_run_autograder_gives_the_judges_verdicts(on_gradescope, suite, right, g
             assert test["score"] == row.score
             assert test["output"].endswith(row.message)
             assert test["visibility"] == ("after_published" if row.hidden else "visible")
+
+
+IMAGE_CHECK = (
+    "cd /; PYTHONPATH=/autograder/source/files/homework_grader "
+    f"{sys.executable} -m autograder.publish.image_check"
+)
+
+
+def test_the_images_check_grades_the_reference_and_leaves_nothing(on_gradescope):
+    left = "ls -d /autograder/*/ /autograder/*.json; stat -c %a /tmp"
+    said = on_gradescope(f"chmod 1777 /tmp; {IMAGE_CHECK}; set +e; {left}", WITHOUT_LANDLOCK)
+    assert "This image works: the reference scored 100 of 100" in said
+    assert re.findall(r"(?m)^/autograder/.*|^\d+$", said) == ["/autograder/source/", "1777"]
+
+
+def test_an_image_with_no_sandbox_fails_to_build_and_says_why(on_gradescope):
+    no_change_of_user = f"{WITHOUT_LANDLOCK} setpriv --bounding-set=-setgid"
+    said = on_gradescope(f"{IMAGE_CHECK} || echo failed", no_change_of_user)
+    assert "did not start (PermissionError: [Errno 1] Operation not permitted)" in said
+    assert "export the submissions" in said
+    assert not re.search("WSL2|--no-sandbox", said)
+    assert said.endswith("scored 0 of 100. The reason is above.\nfailed\n")
 
 
 def test_run_autograder_confines_without_landlock(on_gradescope):
