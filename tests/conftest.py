@@ -14,7 +14,7 @@ from autograder.authoring.course import SEED_FILE, Course, copy_course
 from autograder.authoring.freeze import frozen, save_to_cache
 from autograder.classroom.run.grade_one import grade_one
 from autograder.publish.release import build
-from autograder.sandbox.confinement import confined
+from autograder.sandbox.confinement import confined, unconfined
 
 ROOT = Path(__file__).parents[1]
 SEED = "the tests' own seed"
@@ -39,8 +39,8 @@ def right():
 
 @pytest.fixture(scope="module")
 def grade(suite):
-    """Grades a file's text, or several files by name, in the real sandbox."""
-    with confined(suite, []) as spawn:
+    """Grades a file's text, or several files by name, in the real sandbox. Windows has none."""
+    with (unconfined if sys.platform == "win32" else confined)(suite, []) as spawn:
 
         def grade(files, choice=None, **changes):
             files = {"planning.py": files} if isinstance(files, str | bytes) else files

@@ -70,6 +70,15 @@ def on_disk(path: Path, skip: Collection[Path] = ()) -> Node:
     return _disk_node(real.name, str(real), real.stat(), {str(each.resolve()) for each in skip})
 
 
+def why_locked(node: Node) -> str | None:
+    """What to tell someone whose own file can't be opened."""
+    try:
+        node.open().close()
+    except OSError as error:
+        return f"{node.name} can't be opened ({error.strerror}). Close it in any other program."
+    return None
+
+
 def in_zip(archive: zipfile.ZipFile) -> list[Node]:
     def member(info: zipfile.ZipInfo) -> tuple[str, Node]:
         path = info.filename

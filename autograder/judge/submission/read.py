@@ -5,15 +5,16 @@ import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from importlib.util import decode_source
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import NeedsHuman
 from autograder.judge.submission import notebook
 from autograder.judge.submission.choose import Choice, Source, is_expected, is_set_aside
-from autograder.judge.submission.file_tree import Node, on_disk
+from autograder.judge.submission.file_tree import Node, on_disk, why_locked
 from autograder.judge.submission.program import Cell, Program, module_name
-from autograder.judge.submission.unpack import NOTEBOOKS, SCRIPTS, is_archive, read_nodes
+from autograder.judge.submission.unpack import DATA, NOTEBOOKS, SCRIPTS, is_archive, read_nodes
 from autograder.judge.suite.model import Suite, packages_in
 
 Files = dict[str, bytes]
@@ -89,12 +90,29 @@ def files_in_use(folder: Path, suite: Suite, start: Iterable[str] = (), text: st
 
 
 def _read_entry(node: Node, suite: Suite) -> Files:
+    expected = is_expected(PurePosixPath(node.name), suite.module)
+    if expected and (problem := why_locked(node)):
+        raise NeedsHuman(problem)
     try:  # Inside a folder of its own, so that it keeps its name.
-        return read_nodes([Node("", "folder", children=lambda: [node])])
+        return read_nodes([_without_locked(Node("", "folder", children=lambda: [node]))])
     except NeedsHuman:
-        if is_expected(PurePosixPath(node.name), suite.module):
+        if expected:
             raise
-        return {}  # Too large, or locked by another program. If it is needed, a test will say.
+        return {}  # Too large. If it is needed, a test will say.
+
+
+def _without_locked(folder: Node) -> Node:
+    """Leaves out the files that another program has locked, as Excel does on Windows."""
+
+    def is_locked(node: Node) -> bool:
+        if problem := node.name.lower().endswith(SCRIPTS + NOTEBOOKS + DATA) and why_locked(node):
+            print(f"Note: {problem} This check goes on without it.", file=sys.stderr)
+        return bool(problem)
+
+    def children() -> list[Node]:
+        return [_without_locked(node) for node in folder.children() if not is_locked(node)]
+
+    return replace(folder, children=children)
 
 
 def _sources(files: Files, suite: Suite) -> tuple[dict[str, Source], dict[str, str]]:
