@@ -28,7 +28,7 @@ from autograder.errors import InputError
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
 from autograder.judge.submission.program import module_name
-from autograder.judge.suite.faults import HINTS
+from autograder.judge.suite.faults import HINTS, SIDE_EFFECTS
 from autograder.judge.suite.matchers import (
     AnyOf,
     Anything,
@@ -225,7 +225,9 @@ class Freezer:
         most = min(2_000 + 30 * lines, 5 * LONG) if right else 500 * LONG
         for each in allowed:
             case = _accepting(case, self.signs_of(each, arguments, case, most) or {})
-        for each in self.mistakes if not evidence.like else []:
+        # The engine sees side effects for itself.
+        tried = [each for each in self.mistakes if each.cause not in SIDE_EFFECTS]
+        for each in tried if not evidence.like else []:
             if (found := self.signs_of(each, arguments, case, most) if right else None) != {}:
                 evidence.mistakes[each.name] = found
         case.keep(evidence)

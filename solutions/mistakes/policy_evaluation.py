@@ -318,3 +318,20 @@ _solved = {}
 
 def remembers_earlier_calls(R, P, gamma, policy):
     return _solved.setdefault((R.shape, policy.tobytes()), _right(R, P, gamma, policy))
+
+
+@mistake(Fault.SLIP)
+def mean_over_actions(R, P, gamma, policy):
+    """The weighted actions are averaged. Their probabilities already sum to 1, so just add them."""
+    return _right(R, P, gamma, policy / R.shape[1] if policy.ndim == 2 else policy)
+
+
+@mistake(Fault.SLIP)
+def state_left_out(R, P, gamma, policy):
+    """The first or the last state never gets a value. Check the bounds of the loop over states."""
+    kept = np.append(np.ones(len(R) - 1), 0)[:, None]
+    return _right(R * kept, P * kept, gamma, policy)
+
+
+def extra_result(R, P, gamma, policy):
+    return _right(R, P, gamma, policy), 1

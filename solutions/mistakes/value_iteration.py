@@ -531,3 +531,34 @@ def remembers_earlier_calls(*arguments):
     V, policy, residuals = _right(*arguments)
     _residuals.extend(residuals)
     return V, policy, _residuals
+
+
+@mistake(Fault.SLIP)
+def residual_not_reset(*arguments):
+    """The largest change is carried over from one sweep to the next, so it never falls. Set it to
+    0 at the start of each sweep."""
+    largest = [0]
+
+    def residual(V, old):
+        largest[0] = max(largest[0], abs(V - old).max())
+        return largest[0]
+
+    return _iterate(*arguments, residual=residual)
+
+
+@mistake(Fault.SLIP)
+def stopping_test_reversed(*arguments):
+    """It stops while the residual is large, and goes on while it is small. Check the comparison."""
+    return _iterate(*arguments, done=lambda V, old, r, tol: r[-1] >= tol or len(r) > 3)
+
+
+@mistake(Fault.SLIP)
+def state_left_out(*arguments):
+    """The first or the last state never gets a value. Check the bounds of the loop over states."""
+    return _iterate(*arguments, sweep=lambda *step: np.append(_q(*step).max(axis=1)[:-1], 0))
+
+
+def action_left_out__first(*arguments):
+    return _iterate(
+        *arguments, sweep=lambda R, *rest: _q(R, *rest)[:, min(1, R.shape[1] - 1) :].max(1)
+    )

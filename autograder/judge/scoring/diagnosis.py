@@ -26,7 +26,7 @@ BY_FAILURE = {
     "NameError": "undefined_name",
 }
 MISSING_RESULT = "wrong_result_count"
-PARTIAL, FAINT = 0.55, 0.2  # Shares of the cases that a mistake alone should spoil, and matches.
+PARTIAL, FAINT = 0.55, 0.3  # Shares of the cases that a mistake alone should spoil, and matches.
 REAL_WORK = 3  # Different results that a constant or a memorised answer couldn't have given.
 
 
@@ -46,7 +46,7 @@ class Diagnosis:
 
     def diagnose(self, fits: list[Fit], absent: list[str]) -> None:
         # A fault that we don't know can match one that we do on some cases. A symptom is safer.
-        if fits and max(fit.share for fit in fits) < PARTIAL:
+        if fits and fits[0].share < PARTIAL:
             self.take([], absent)
             if len(self.symptoms.covering(self.unexplained())) == 1:
                 fits = []
@@ -59,8 +59,11 @@ class Diagnosis:
         sure = [fit for fit in fits if (proof := fit.proof([])).by_numbers or proof.enough]
         self.take(sure, absent)
         unexplained, known = self.unexplained(), self.proved()
-        described = self.symptoms.covering(unexplained)
-        for cause, calls in described.items():
+        # A crash and a wrong result seldom have one cause, so each may have its own symptom.
+        crashes = [call for call in unexplained if call.outcome.failure]
+        others = [call for call in unexplained if not call.outcome.failure]
+        covering = self.symptoms.covering
+        for cause, calls in (covering(unexplained) or covering(crashes) | covering(others)).items():
             # Beside a known mistake, a symptom has to show on its own, where that one can't.
             alone = [c for c in calls if not (self.spoiled_parts(c) or c.case.evidence.like)]
             if not known or len(alone) >= 2:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from autograder.judge.scoring.calls import Call
-from autograder.judge.suite.matchers import Anything
+from autograder.judge.suite.matchers import Anything, Raises
 from autograder.judge.suite.model import cause_of
 from autograder.judge.suite.plain_data import numbers_in
 
@@ -29,7 +29,8 @@ class Fit:
     cause: str
     spoiled: set[Result] = field(default_factory=set)  # Wrong here, and with the mistake too.
     matched: dict[Result, float] = field(default_factory=dict)  # Wrong in the same way.
-    against: float = 0.0
+    against: dict[str, float] = field(default_factory=dict)  # By case. It spoils what is right.
+    untried: set[str] = field(default_factory=set)  # Cases where it ran for too long.
     named: bool = True  # Not if another cause fits just as well.
     share: float = 1.0  # As in `Proof`, once the other mistakes are known.
 
@@ -45,16 +46,16 @@ class Fit:
         by_case: dict[str, float] = {}
         for (case, _), weight in new.items():
             by_case[case] = max(weight, by_case.get(case, 0))
-        alone, needed = (
-            {case for case, _ in self.spoiled - spoiled},
-            PROOF + AGAINST * int(self.against),
-        )
+        alone = {case for case, _ in self.spoiled - spoiled} - self.untried
+        masked = {case for case, _ in spoiled}  # Another fault may hide this one there.
+        against = sum(weight for case, weight in self.against.items() if case not in masked)
+        needed = PROOF + AGAINST * int(against)
         return Proof(
-            support=sum(new.values()) / (1 + self.against),
+            support=sum(new.values()) / (1 + against),
             by_numbers=list(by_case.values()).count(NUMBERS) >= needed,
             enough=sum(by_case.values()) >= needed,
             share=len(alone & by_case.keys()) / len(alone) if alone else 0,
-            unopposed=self.against < 1,
+            unopposed=against < 1,
         )
 
 
@@ -100,21 +101,25 @@ def known_mistakes(calls: list[Call]) -> list[Fit]:
 
 
 def _fit(variant: str, calls: list[Call], failures: int) -> Fit:
-    fit, agreed = Fit(cause_of(variant)), []
+    fit, agreed, refuted = Fit(cause_of(variant)), [], 0
     lucky: Counter[str] = Counter()
     for call in calls:
         signs = call.case.evidence.mistakes.get(variant, {})
-        if signs is None:  # It ran for too long here, so any failure may be its own.
+        raised = call.outcome.failure and call.outcome.failure.classes
+        if raised and signs and not any(isinstance(each, Raises) for each in signs.values()):
+            continue  # A crash is another fault, and hides whatever this one would do.
+        if signs is None and not raised:  # It ran for too long here, so any failure may be its own.
+            fit.untried.add(call.case.retry)
             fit.spoiled.update((call.case.retry, aspect) for aspect in call.wrong_aspects)
         elif signs:
             right = signs.keys() - call.wrong_aspects
             if right:
-                lucky.update(right)
-                sure = len(right) == len(signs) or any(
-                    call.case.expected[a].is_numeric for a in right
-                )
-                fit.against += 1 if sure else LUCK
-                if fit.against >= 1 and PROOF + AGAINST * fit.against > failures:
+                choices = {aspect for aspect in right if not call.case.expected[aspect].is_numeric}
+                lucky.update(choices)
+                sure = len(right) == len(signs) or choices != right
+                fit.against[call.case.retry] = 1 if sure else LUCK
+                refuted += not call.first_wrong
+                if refuted and PROOF + AGAINST * refuted > failures:
                     return Fit(fit.cause)
             agreed += [(call, aspect, signs[aspect]) for aspect in signs.keys() - right]
     spoiled = Counter(aspect for _, aspect, _ in agreed)

@@ -44,12 +44,18 @@ def _values_in_order(value: Any) -> Any:
     return [value[key] for key in range(len(value))] if numbered else value
 
 
+def _first_of_several(value: Any) -> Any:
+    several = isinstance(value, list) and 1 < len(value) <= MAX_PARTS and numbers_in(value) is None
+    return value[0] if several else value
+
+
 UNPACKERS: dict[Callable[[Any], Any], str] = {
     _as_it_is: "",
     _without_axis(-1): "wrong_shape",
     _without_axis(0): "wrong_shape",
     _values_in_order: "wrong_shape",
     _indices: "one_hot",
+    _first_of_several: "extra_result",
 }
 
 

@@ -17,14 +17,14 @@ class Fault(Enum):
         self.least, self.usual, self.most = least, usual, most
 
 
+SIDE_EFFECTS = ("changed_argument", "remembers_earlier_calls")
 FAULTS = {
     "wrong_order": Fault.PACKAGING,
     "wrong_shape": Fault.PACKAGING,
     "extra_result": Fault.PACKAGING,
     "one_hot": Fault.PACKAGING,
     "wrong_result_count": Fault.MISSING,
-    "changed_argument": Fault.EDGE,
-    "remembers_earlier_calls": Fault.EDGE,
+    **dict.fromkeys(SIDE_EFFECTS, Fault.EDGE),
 }
 HINTS = {
     "not_started": "",
