@@ -341,7 +341,7 @@ def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array | None) -> 
 
 
 @question.symptom
-@mistake(Fault.EQUATION)
+@mistake(Fault.SLIP)
 def wrong_improvement(R: Array, P: Array, gamma: float, policy: Array | None) -> Aspects | None:
     """The first evaluation is right, so the fault is in the improvement or in when it stops. Every
     state takes the action with the largest R[s, a] + gamma * (P[a, s] @ V)."""

@@ -76,7 +76,7 @@ question = Question(
 )
 WHOLE = ["V", "policy", "residuals"]
 # Most cases give max_sweeps, so that a crash on None leaves the other faults to be seen. Many have
-# a discount of 0.9, which a helper's default often is.
+# a discount of 0.9 or more, which a helper's default often is.
 PLENTY = 200
 
 
@@ -97,9 +97,9 @@ def synchronous_sweeps(rng: Rng) -> Cases:
     """From zeros, each sweep reads only the previous sweep's values."""
     yield Case(SWAP, gamma=0.5, max_sweeps=1)
     yield Case(chain(3), gamma=0.5, max_sweeps=2)
-    for sweeps in (1, 2):
-        yield Case(SWAP, gamma=0.9, max_sweeps=sweeps)
-        yield Case(RING, gamma=0.9, max_sweeps=sweeps)
+    for gamma, sweeps in (0.9, 1), (0.9, 2), (0.95, 1), (0.99, 1):
+        yield Case(SWAP, gamma=gamma, max_sweeps=sweeps)
+        yield Case(RING, gamma=gamma, max_sweeps=sweeps)
     yield Case(world(rng, "sparse", 30, 2), gamma=0.7, max_sweeps=4)
 
 

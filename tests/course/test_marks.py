@@ -55,7 +55,7 @@ def with_tolerance(source, tol):
 def test_each_of_several_faults_is_named(grade, right, names):
     graded = grade(with_faults(right, *names))
     assert {cause for row in graded.rows for cause in row.causes} == set(names)
-    assert score(graded) >= 100 - 8.4 * len(names)
+    assert score(graded) >= 100 - 7.71 * len(names)
 
 
 def test_a_cause_is_shown_only_on_a_test_that_it_explains(grade, right):
@@ -83,7 +83,7 @@ def test_packaging_is_undone_and_costs_once(grade, right, result, cause, points)
     assert (score(graded), causes(graded)) == (points, {cause})
 
 
-@pytest.mark.parametrize(("tol", "points"), [(1e-3, 94), (3e-4, 94), (1e-6, 96.75)])
+@pytest.mark.parametrize(("tol", "points"), [(1e-3, 94.5), (3e-4, 94.5), (1e-6, 97)])
 def test_a_loose_tolerance_is_a_slip_and_costs_its_caller_nothing(grade, right, tol, points):
     held = edited(right, "gamma, policy=None):", "gamma, policy=None, evaluate=policy_evaluation):")
     held = edited(held, "V = policy_evaluation(", "V = evaluate(")
@@ -104,7 +104,7 @@ def test_substitution_does_not_hide_the_callers_own_fault(grade, right, before, 
     source = edited(right, before, after)
     alone = score(grade(with_tolerance(source, 1e-10)))
     assert alone < 100
-    assert score(grade(with_tolerance(source, 1e-4))) == pytest.approx(alone - 6)
+    assert score(grade(with_tolerance(source, 1e-4))) == pytest.approx(alone - 5.5)
 
 
 @pytest.mark.parametrize(

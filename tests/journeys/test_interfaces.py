@@ -24,7 +24,7 @@ def work(request, suite, right):
     sources = {
         "reference": (suite.staff[suite.reference], 100),
         "stubs": (stubs_of(suite).script, 0),
-        "mistaken": (edited(right, "np.abs(new_V - V)", "(new_V - V)"), 91.6),
+        "mistaken": (edited(right, "np.abs(new_V - V)", "(new_V - V)"), 92.3),
     }
     return sources[request.param]
 

@@ -8,11 +8,11 @@ from collections import defaultdict
 from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.wire import TOO_LARGE
 from autograder.judge.scoring.calls import Call
-from autograder.judge.scoring.known_mistakes import NUMBERS, Fit, known_mistakes, weight_of
+from autograder.judge.scoring.known_mistakes import FAINT, NUMBERS, Fit, known_mistakes, weight_of
 from autograder.judge.scoring.symptoms import Symptoms
 from autograder.judge.suite.matchers import Raises
 from autograder.judge.suite.model import Task, cause_of
-from autograder.judge.suite.plain_data import Odd, show
+from autograder.judge.suite.plain_data import Odd, numbers_in, show
 
 BY_FAILURE = {
     Kind.MISSING: "missing_function",
@@ -26,7 +26,7 @@ BY_FAILURE = {
     "NameError": "undefined_name",
 }
 MISSING_RESULT = "wrong_result_count"
-PARTIAL, FAINT = 0.55, 0.3  # Shares of the cases that a mistake alone should spoil, and matches.
+PARTIAL = 0.55  # Of the cases that a mistake alone should spoil, the share that it matches.
 REAL_WORK = 3  # Different results that a constant or a memorised answer couldn't have given.
 
 
@@ -41,7 +41,8 @@ class Diagnosis:
         self.matched: set[tuple[str, str]] = set()
         self.unnamed: set[str] = set()  # Causes that give a fair price, but might be a wrong hint.
         self.symptoms = Symptoms(calls, self.spoiled_parts)
-        if self.failed and not self.unstarted:
+        self.constant = _is_constant(calls)
+        if self.failed and not self.unstarted and not self.constant:
             self.diagnose(known_mistakes(calls), absent)
 
     def diagnose(self, fits: list[Fit], absent: list[str]) -> None:
@@ -66,13 +67,13 @@ class Diagnosis:
         for cause, calls in (covering(unexplained) or covering(crashes) | covering(others)).items():
             # Beside a known mistake, a symptom has to show on its own, where that one can't.
             alone = [c for c in calls if not (self.spoiled_parts(c) or c.case.evidence.like)]
-            if not known or len(alone) >= 2:
-                self.add({cause: calls})
-            elif len(known) > 1 and len(calls) < len(self.failed) / 5:
-                self.add(dict.fromkeys(sorted(known), calls))  # It is their joint effect.
+            few = len(calls) < len(self.failed) / 5
+            weak = len(alone) < (2 if self.symptoms.is_of_a_kind(cause, calls) else 5)
+            if known and few and weak:
+                self.add(dict.fromkeys(sorted(known), calls))  # Most likely it is their effect too.
             else:
                 self.add({cause: calls})
-                self.unnamed |= {cause} - known
+                self.unnamed |= {cause} - known if known and len(alone) < 2 else set()
 
     def take(self, fits: list[Fit], absent: list[str]) -> None:
         """Starts again from these mistakes, and adds the symptoms that need no further proof."""
@@ -148,6 +149,8 @@ class Diagnosis:
             keys = (failure.kind, *failure.classes)
             return next((BY_FAILURE[key] for key in keys if key in BY_FAILURE), None)
         value = call.outcome.value
+        if self.constant and value is not None:
+            return "constant_result"
         if isinstance(call.case.expected[call.first_wrong or ""], Raises):
             return None
         if value is None:
@@ -178,6 +181,18 @@ class Diagnosis:
             if not numeric or weight_of(call, aspect) == NUMBERS
         }
         return len(results) >= min(REAL_WORK, max(1, len(calls) // 2))
+
+
+def _is_constant(calls: list[Call]) -> bool:
+    """Whether its first result is one and the same number throughout, in whatever shape."""
+    numbers: set[float] = set()
+    returned = [call for call in calls if not (call.outcome.failure or call.misshapen)]
+    for call in returned:
+        block = numbers_in(call.part(call.task.returns[0])[1])
+        if block is None or len(numbers := numbers | set(block.ravel()[:9].tolist())) > 1:
+            return False
+    numeric = any(each.is_numeric for call in returned for each in call.case.expected.values())
+    return numeric and sum(bool(call.first_wrong) for call in returned) > REAL_WORK
 
 
 def _is_stub(call: Call) -> bool:

@@ -5,6 +5,7 @@ match its own, and only a result that it would have spoiled, and is right, count
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ NUMBERS, SEVERAL_CHOICES, LITTLE = 1.0, 0.5, 0.25
 PROOF = 2.0
 AGAINST = 3.0  # The weight of matches that outweighs one result against.
 LUCK = 0.1  # What a right choice counts against, in a call that is otherwise wrong as expected.
+MASKED = 0.2  # What is left of that, and of a right number, where another fault shows too.
+FAINT = 0.3  # The least `Proof.share` of a mistake that is really there.
 MOST_FAULTS = 6
 Result = tuple[str, str]  # A case, by its line to try, and one aspect of it.
 
@@ -46,17 +49,25 @@ class Fit:
         by_case: dict[str, float] = {}
         for (case, _), weight in new.items():
             by_case[case] = max(weight, by_case.get(case, 0))
-        alone = {case for case, _ in self.spoiled - spoiled} - self.untried
-        masked = {case for case, _ in spoiled}  # Another fault may hide this one there.
-        against = sum(weight for case, weight in self.against.items() if case not in masked)
+        alone = _cases(self.spoiled - spoiled) - self.untried
+        masked = _cases(spoiled)  # Another fault may hide this one there.
+        against = sum(
+            each * (MASKED if case in masked else 1) for case, each in self.against.items()
+        )
         needed = PROOF + AGAINST * int(against)
         return Proof(
             support=sum(new.values()) / (1 + against),
             by_numbers=list(by_case.values()).count(NUMBERS) >= needed,
             enough=sum(by_case.values()) >= needed,
             share=len(alone & by_case.keys()) / len(alone) if alone else 0,
-            unopposed=against < 1,
+            # With so little proof, it must match wherever it shows, and nothing may speak against it.
+            flawless=not self.against
+            and _cases(self.matched) >= _cases(self.spoiled) - self.untried,
         )
+
+
+def _cases(results: Iterable[Result]) -> set[str]:
+    return {case for case, _ in results}
 
 
 class Proof(NamedTuple):
@@ -64,11 +75,11 @@ class Proof(NamedTuple):
     by_numbers: bool
     enough: bool  # Counting the matches of choices and exceptions too.
     share: float  # Of the cases that it alone spoils, those that match.
-    unopposed: bool
+    flawless: bool
 
     def holds(self, least_share: float) -> bool:
         by_choices = self.enough and self.share >= least_share
-        return self.by_numbers or by_choices or (self.share == 1 and self.unopposed)
+        return self.by_numbers or by_choices or (self.share == 1 and self.flawless)
 
 
 def known_mistakes(calls: list[Call]) -> list[Fit]:
@@ -95,7 +106,9 @@ def known_mistakes(calls: list[Call]) -> list[Fit]:
     for fit in found[::-1]:
         proof = fit.proof([each for each in found if each.cause != fit.cause])
         fit.share = proof.share
-        if not proof.holds(0.7):
+        # A cause with a symptom is known to vary from one solution to the next.
+        varies = fit.cause in map(cause_of, calls[0].task.symptoms)
+        if not proof.holds(0.7) or (proof.share < FAINT and not varies and fit is not found[0]):
             found.remove(fit)
     return found
 
@@ -105,7 +118,7 @@ def _fit(variant: str, calls: list[Call], failures: int) -> Fit:
     lucky: Counter[str] = Counter()
     for call in calls:
         signs = call.case.evidence.mistakes.get(variant, {})
-        raised = call.outcome.failure and call.outcome.failure.classes
+        raised = call.first_wrong and call.outcome.failure and call.outcome.failure.classes
         if raised and signs and not any(isinstance(each, Raises) for each in signs.values()):
             continue  # A crash is another fault, and hides whatever this one would do.
         if signs is None and not raised:  # It ran for too long here, so any failure may be its own.

@@ -58,6 +58,12 @@ class Symptoms:
         marked = [call for call, each in signs if any(type(m) is Anything for m in each.values())]
         return all(call.first_wrong for call in marked) and len(marked) < len(self.calls)
 
+    def is_of_a_kind(self, cause: str, calls: list[Call]) -> bool:
+        """Whether these failures are crashes, or all of one kind of case that the cause marks."""
+        signs = (c.case.evidence.symptoms.get(cause, {}).values() for c in calls)
+        marked = all(any(type(each) is Anything for each in some) for some in signs)
+        return marked or all(call.outcome.failure for call in calls)
+
     def in_the_numbers(self, failed: list[Call]) -> str | None:
         if any(call.outcome.failure or call.misshapen for call in failed):
             return None

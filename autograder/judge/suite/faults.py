@@ -7,8 +7,8 @@ class Fault(Enum):
     """The least, the usual and the most that it costs alone, as shares of its function's points."""
 
     PACKAGING = (0.05, 0.11, 0.20)  # Right results, in another order or shape.
-    EDGE = (0.05, 0.13, 0.20)  # It fails only at the edge of the contract.
-    SLIP = (0.10, 0.24, 0.35)  # A slip in the right algorithm.
+    EDGE = (0.05, 0.12, 0.20)  # It fails only at the edge of the contract.
+    SLIP = (0.10, 0.22, 0.35)  # A slip in the right algorithm.
     MISSING = (0.20, 0.30, 0.40)  # One result, or one form of input, is not handled.
     EQUATION = (0.45, 0.55, 0.70)  # The algorithm's main step is wrong.
     OTHER_ALGORITHM = (0.60, 0.68, 1.00)
@@ -42,6 +42,8 @@ HINTS = {
     "forbidden_import": "Graded code can't import that package. If it is your own module, send "
     "its file too.",
     "undefined_name": "A name is used before it has a value. Check its spelling and its import.",
+    "constant_result": "It returns the same number whatever it is given. Look for a placeholder "
+    "that is still returned, or a result that is never stored.",
     "returns_nothing": "The function ends without a return statement.",
     "wrong_result_count": "The function doesn't return all the results that its docstring lists.",
     "extra_result": "The function returns more results than its docstring lists.",
