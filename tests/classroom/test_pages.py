@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from autograder.classroom.model.result import QuestionResult, Student
 from autograder.classroom.output.feedback import feedback_page
-from autograder.classroom.output.report import report_page
+from autograder.classroom.output.report import Desk, report_page
 from autograder.judge.scoring.verdicts import Verdict
 
 MARKUP = "</script><!--<script>document.title='ran'</script><img src=x> &amp; \"{{ 7*7 }}'"
@@ -215,6 +215,13 @@ def test_each_of_a_tests_causes_is_counted_shown_and_found(show):
     page.fill("#search", "drops")
     page.locator("tbody button").click()
     assert texts(page, "#causes") == ["Causes: sorts backwards, drops last"]
+
+
+def test_report_shows_the_runs_warnings_and_the_same_code(show):
+    desk = Desk(advice=[MARKUP], warnings={"Sent nothing": ["Al"]}, same_code=[CLASS[:2]])
+    page = show(report_page("Homework 1", CLASS, desk))
+    assert texts(page, "#warnings details, #warnings .note") == ["Sent nothing (1) Al", MARKUP]
+    assert texts(page, "#same-code button") == ["Zoë Quill", "Ada Marsh"]
 
 
 def test_a_students_view_has_an_address(show):

@@ -24,7 +24,8 @@ for (const details of $$("[data-students]")) {
     const group = details.dataset.students.split(",").map((position) => students[position]);
     details.append(element("p", { className: "names" }, group.map(nameButton)));
   };
-  details.addEventListener("toggle", listNames, { once: true });
+  if (details.open) listNames();
+  else details.addEventListener("toggle", listNames, { once: true });
 }
 
 onChange(drawSummary);
