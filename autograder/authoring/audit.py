@@ -9,6 +9,7 @@ from typing import Literal
 
 from autograder.authoring.course import Course
 from autograder.authoring.deductions import deductions_of, faults_of
+from autograder.authoring.public_suite import checks_of
 from autograder.authoring.stubs import stubs_of
 from autograder.errors import GraderFault, InputError
 from autograder.judge.execution.process import Spawn, Spawned
@@ -177,7 +178,10 @@ def _problems(trial: Trial) -> Iterator[str]:
 def _mistake_problems(trial: Trial) -> Iterator[str]:
     who, cause = f"{trial.function}'s mistake {trial.name}", cause_of(trial.name)
     (task,) = trial.tasks
-    has_local_check = any(not row.hidden for row in task.rows)
+    public = [case for row in task.rows if not row.hidden for case in row.cases]
+    every = [case for row in task.rows for case in row.cases]
+    # A checking function that stays with staff may catch what no public test can.
+    has_local_check = bool(public) and checks_of(public).keys() == checks_of(every).keys()
     seen = [row for row in trial.lost if not (row.hidden and has_local_check)]
     least, most = trial.band or (0, math.inf)
     if trial.cost() > most + ROUNDING:

@@ -178,20 +178,23 @@ class Freezer:
             rng = random.Random(f"{secret}/{self.question.function}/{spec.draw.__name__}/{attempt}")
             untouched = rng.getstate()
             try:
-                return [self.case(case, place) for case in spec.draw(rng)]
+                return [self.case(case, spec, place) for case in spec.draw(rng)]
             except Fragile as fragile:
                 problem = fragile
                 if rng.getstate() == untouched:
                     break
         raise InputError(f"{place} could be decided by rounding: {problem}. Change the case.")
 
-    def case(self, case: Case, place: str) -> tuple[Arguments, FrozenCase]:
+    def case(self, case: Case, spec: RowSpec, place: str) -> tuple[Arguments, FrozenCase]:
         try:
             arguments = Arguments(case, self.reference, self.packages)
         except (TypeError, AttributeError) as error:
             raise InputError(f"{place} yields an unusable case: {error}.") from None
+        if spec.expect:  # Tests share a call only if its line to try is the same.
+            arguments.retry += f"  # {spec.name}"
+        expect = spec.expect or self.question.expect or self.same
         try:
-            expected = self.aspects((self.question.expect or self.same)(*arguments.fresh()))
+            expected = self.aspects(expect(*arguments.fresh()))
         except Fragile as fragile:
             raise Fragile(f"on {arguments.label}, {fragile}") from None
         options = case.patience, case.yardstick
@@ -220,7 +223,7 @@ class Freezer:
             if signs := symptom.function(*arguments.fresh()):
                 evidence.symptoms[symptom.name] = self.aspects(signs)
         right, lines = run_counted(self.reference, arguments.fresh(), LONG)
-        evidence.like = "" if right else short
+        evidence.like = "" if right and not case.yardstick else short
         # Any longer, and the mistake is taken to loop for ever.
         most = min(2_000 + 30 * lines, 5 * LONG) if right else 500 * LONG
         for each in allowed:

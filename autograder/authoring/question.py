@@ -54,6 +54,7 @@ class RowSpec:
     judges: list[str]
     side_effects: bool
     weight: float
+    expect: Expect | None = None
 
 
 class Question:
@@ -90,18 +91,20 @@ class Question:
         weight: float = 1,
         name: str = "",
         title: str = "",
+        expect: Expect | None = None,
     ) -> Callable[[Draw], Draw]:
         """Makes a test of a function that yields cases, by default with its name and docstring.
 
         `judges` limits it to some aspects. Only a test with `side_effects` loses points for
         changed arguments and remembered state, if there is one. `weight` is its share when
-        `homework.yaml` gives the question's points as one number.
+        `homework.yaml` gives the question's points as one number. With an `expect` of its own, it
+        makes its own calls.
         """
 
         def add(draw: Draw) -> Draw:
             if not (text := title or sentence(draw)):
                 raise ValueError(f"{draw.__name__} needs a docstring, which is its title")
-            options = hidden, list(judges), side_effects, weight
+            options = hidden, list(judges), side_effects, weight, expect
             self.rows.append(RowSpec(name or draw.__name__, text.rstrip("."), draw, *options))
             return draw
 

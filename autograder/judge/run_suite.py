@@ -138,9 +138,15 @@ class SuiteRun:
         return [
             helper
             for helper in task.helpers
-            if not all(verdict.passed for verdict in self.verdicts.get(helper, {}).values())
-            and self.outline.uses(task.function, helper)
+            if self.is_wrong(helper) and self.outline.uses(task.function, helper)
         ]
+
+    def is_wrong(self, function: str) -> bool:
+        """One that passed only with the staff's helpers is still wrong for its callers."""
+        if function not in self.tasks:
+            return False
+        passed = all(verdict.passed for verdict in self.verdicts[function].values())
+        return not passed or bool(self.wrong_helpers(self.tasks[function]))
 
     def ask_reference(self, name: str, arguments: list[Any]) -> Outcome:
         return self.ask_staff(f"solutions.{self.suite.module}:{name}", arguments)

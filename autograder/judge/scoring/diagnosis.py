@@ -145,6 +145,8 @@ class Diagnosis:
         """A cause that one failed call shows by itself."""
         if self.unstarted:
             return "stub_left_in" if self.begun else "not_started"
+        if call.case.yardstick and call.outcome.out_of_time:  # No other fault excuses the speed.
+            return "endless_loop"
         if failure := call.outcome.failure:
             keys = (failure.kind, *failure.classes)
             return next((BY_FAILURE[key] for key in keys if key in BY_FAILURE), None)
@@ -180,7 +182,9 @@ class Diagnosis:
             if aspect not in call.wrong_aspects or (call.case.retry, aspect) in self.matched
             if not numeric or weight_of(call, aspect) == NUMBERS
         }
-        return len(results) >= min(REAL_WORK, max(1, len(calls) // 2))
+        # A question of yes or no has only two answers to give.
+        answers = {repr(call.case.expected) for call in calls} if not numeric else calls
+        return len(results) >= min(REAL_WORK, len(answers), max(1, len(calls) // 2))
 
 
 def _is_constant(calls: list[Call]) -> bool:

@@ -109,7 +109,8 @@ class Packaging:
             ),
             key=lambda sources: sum(source.merit for source in sources.values()),
         )
-        if not any(source.merit for source in sources.values()):
+        # A fit on a call or two may be chance, as when one result is all zeros there.
+        if max(source.merit for source in sources.values()) < len(sample) / 3:
             return
         found = [source.position for source in sources.values() if source.position is not None]
         causes = [UNPACKERS[source.unpack] for source in sources.values()]

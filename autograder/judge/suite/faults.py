@@ -12,6 +12,7 @@ class Fault(Enum):
     MISSING = (0.20, 0.30, 0.40)  # One result, or one form of input, is not handled.
     EQUATION = (0.45, 0.55, 0.70)  # The algorithm's main step is wrong.
     OTHER_ALGORITHM = (0.60, 0.68, 1.00)
+    NO_ANSWER = (0.80, 1.00, 1.00)  # A constant, or an example that shows nothing.
 
     def __init__(self, least: float, usual: float, most: float) -> None:
         self.least, self.usual, self.most = least, usual, most
