@@ -310,10 +310,10 @@ def sweep_bound(r_max: float, gamma: float, epsilon: float) -> int:
     Arguments are valid: r_max >= 0, 0 <= gamma < 1 and epsilon > 0. In no graded case does the
     guaranteed error land on epsilon itself.
     """
-    error, sweeps = r_max / (1 - gamma), 0
-    while error > epsilon:
-        error, sweeps = gamma * error, sweeps + 1
-    return sweeps
+    first_error = r_max / (1 - gamma)
+    if first_error <= epsilon:
+        return 0
+    return int(np.ceil(np.log(epsilon / first_error) / np.log(gamma))) if gamma else 1
 
 
 def error_bound(residual: float, gamma: float) -> float:
@@ -455,7 +455,7 @@ def fast_value_iteration(
     V       that sweep's values, shape (S,), within 1e-6.
     sweeps  how many sweeps were made, that one included.
 
-    Speed is graded, on up to 1000 states, against a limit that scales with the machine. A few
+    Speed is graded, on up to 1500 states, against a limit that scales with the machine. A few
     NumPy calls for each state and action fit in it. A Python loop over every next state doesn't.
     """
     V, sweeps = np.zeros(len(R)), 0

@@ -4,30 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from solutions.checks.limits import ROUNDING, check, distributions, numbers, require
+from solutions.checks import limits
+from solutions.checks.limits import ROUNDING, check, require
 from solutions.planning import backward_induction, policy_evaluation, policy_iteration, q_values
 
 Array = np.ndarray
-MOST_SWEEPS = 2000
-
-
-def _world(R: Any, P: Any, gamma: Any, highest: float = 0.999) -> tuple[Array, Array, float]:
-    R = numbers("R", R, 2, -100, 100)
-    S, A = R.shape
-    return R, distributions("P", P, (A, S, S)), float(numbers("gamma", gamma, 0, 0, highest))
-
-
-def _count(name: str, value: Any) -> int:
-    count = numbers(name, value, 0, 1, MOST_SWEEPS)
-    require(count % 1 == 0, f"{name} should be a whole number")
-    return int(count)
-
-
-def _policy(name: str, value: Any, R: Array) -> Array:
-    S, A = R.shape
-    policy = numbers(name, value, 1, 0, A - 1)
-    require(len(policy) == S and not (policy % 1).any(), f"{name} should be {S} action indices")
-    return policy.astype(int)
 
 
 def _shortfalls(Q: Array) -> Array:
@@ -40,9 +21,9 @@ def _shortfall_of(policy: Array, Q: Array) -> float:
 
 
 @check
-def misleading_residual(R: Any, P: Any, gamma: Any, k: Any) -> None:
-    R, P, gamma = _world(R, P, gamma)
-    V, _ = backward_induction(R, P, gamma, _count("k", k))
+def misleading_residual(*parts: Any) -> None:
+    R, P, gamma, k = limits.read_misleading_residual(*parts)
+    V, _ = backward_induction(R, P, gamma, k)
     residual = np.abs(V[-1] - V[-2]).max()
     error = np.abs(V[-1] - policy_iteration(R, P, gamma)[0]).max()
     require(error >= 0.01 - ROUNDING, f"the error is {error:.3g}, not 0.01 or more")
@@ -53,9 +34,9 @@ def misleading_residual(R: Any, P: Any, gamma: Any, k: Any) -> None:
 
 
 @check
-def misleading_values(R: Any, P: Any, gamma: Any, k: Any, policy: Any) -> None:
-    R, P, gamma = _world(R, P, gamma)
-    policy, V = _policy("policy", policy, R), backward_induction(R, P, gamma, _count("k", k))[0][-1]
+def misleading_values(*parts: Any) -> None:
+    R, P, gamma, k, policy = limits.read_misleading_values(*parts)
+    V = backward_induction(R, P, gamma, k)[0][-1]
     behind = _shortfall_of(policy, q_values(R, P, gamma, V))
     require(behind <= ROUNDING, f"the policy isn't greedy for V_k: it falls {behind:.3g} short")
     gap = np.abs(policy_evaluation(R, P, gamma, policy) - V).max()
@@ -63,9 +44,8 @@ def misleading_values(R: Any, P: Any, gamma: Any, k: Any, policy: Any) -> None:
 
 
 @check
-def harmful_step(R: Any, P: Any, gamma: Any, old: Any, new: Any) -> None:
-    R, P, gamma = _world(R, P, gamma)
-    old, new = _policy("old", old, R), _policy("new", new, R)
+def harmful_step(*parts: Any) -> None:
+    R, P, gamma, old, new = limits.read_harmful_step(*parts)
     V = policy_evaluation(R, P, gamma, old)
     Q = q_values(R, P, gamma, V)
     require(_shortfall_of(old, Q) >= 0.01 - ROUNDING, "no state can gain 0.01 over the old policy")
@@ -76,9 +56,9 @@ def harmful_step(R: Any, P: Any, gamma: Any, old: Any, new: Any) -> None:
 
 
 @check
-def changing_policy(R: Any, P: Any, gamma: Any, horizon: Any) -> None:
-    R, P, gamma = _world(R, P, gamma, highest=1)
-    V, _ = backward_induction(R, P, gamma, _count("horizon", horizon))
+def changing_policy(*parts: Any) -> None:
+    R, P, gamma, horizon = limits.read_changing_policy(*parts)
+    V, _ = backward_induction(R, P, gamma, horizon)
     worst = np.max([_shortfalls(q_values(R, P, gamma, later)) for later in V[:-1]], axis=0)
     require(
         (worst >= 0.01 - ROUNDING).all(axis=1).any(),

@@ -1,4 +1,4 @@
-"""Counterexamples about the very long run, and ways to read what a student has built."""
+"""Whether each counterexample is legal, and the two that take no solver to check in full."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,6 +8,7 @@ import numpy as np
 
 SAFE_TO_SHIP = True
 MOST_STATES = 30
+MOST_SWEEPS = 2000
 LEAST_PROBABILITY = 0.001
 ROUNDING = 1e-7  # Given to the student at every margin, and far below any of them.
 
@@ -21,7 +22,7 @@ def require(holds: object, complaint: str) -> None:
         raise Complaint(complaint)
 
 
-def check(examine: Callable[..., None]) -> Callable[[Any], str | None]:
+def check(examine: Callable[..., object]) -> Callable[[Any], str | None]:
     """Makes a checking function of one that takes the result's parts, and raises a Complaint."""
 
     @wraps(examine)
@@ -59,10 +60,72 @@ def distributions(name: str, value: Any, shape: tuple[int, ...]) -> np.ndarray:
     return exact
 
 
-def _far_future(name: str, T: np.ndarray) -> np.ndarray:
-    """T to the power 2**400, which outlasts the slowest chain that the rules allow."""
+def _world(
+    R: Any, P: Any, gamma: Any, highest: float = 0.999
+) -> tuple[np.ndarray, np.ndarray, float]:
+    R = numbers("R", R, 2, -100, 100)
+    S, A = R.shape
+    return R, distributions("P", P, (A, S, S)), float(numbers("gamma", gamma, 0, 0, highest))
+
+
+def _count(name: str, value: Any) -> int:
+    count = numbers(name, value, 0, 1, MOST_SWEEPS)
+    require(count % 1 == 0, f"{name} should be a whole number")
+    return int(count)
+
+
+def _policy(name: str, value: Any, R: np.ndarray) -> np.ndarray:
+    S, A = R.shape
+    policy = numbers(name, value, 1, 0, A - 1)
+    require(len(policy) == S and not (policy % 1).any(), f"{name} should be {S} action indices")
+    return policy.astype(int)
+
+
+def _chain(name: str, value: Any, states: int) -> np.ndarray:
+    T = distributions(name, value, (states, states))
     rare = (T > 0) & (T < LEAST_PROBABILITY - 1e-9)
     require(not rare.any(), f"{name} should have no entry between 0 and {LEAST_PROBABILITY}")
+    return T
+
+
+def read_unsettled_chain(T: Any, start: Any) -> tuple[Any, ...]:
+    S = len(numbers("T", T, 2, 0, 1))
+    return _chain("T", T, S), distributions("start", start, (S,))
+
+
+def read_misleading_residual(R: Any, P: Any, gamma: Any, k: Any) -> tuple[Any, ...]:
+    return *_world(R, P, gamma), _count("k", k)
+
+
+def read_misleading_values(R: Any, P: Any, gamma: Any, k: Any, policy: Any) -> tuple[Any, ...]:
+    R, P, gamma = _world(R, P, gamma)
+    return R, P, gamma, _count("k", k), _policy("policy", policy, R)
+
+
+def read_harmful_step(R: Any, P: Any, gamma: Any, old: Any, new: Any) -> tuple[Any, ...]:
+    R, P, gamma = _world(R, P, gamma)
+    return R, P, gamma, _policy("old", old, R), _policy("new", new, R)
+
+
+def read_changing_policy(R: Any, P: Any, gamma: Any, horizon: Any) -> tuple[Any, ...]:
+    return *_world(R, P, gamma, highest=1), _count("horizon", horizon)
+
+
+def read_diverging_process(R_pi: Any, P_pi: Any) -> tuple[Any, ...]:
+    R_pi = numbers("R_pi", R_pi, 1, -100, 100)
+    return R_pi, _chain("P_pi", P_pi, len(R_pi))
+
+
+legal_unsettled_chain = check(read_unsettled_chain)
+legal_misleading_residual = check(read_misleading_residual)
+legal_misleading_values = check(read_misleading_values)
+legal_harmful_step = check(read_harmful_step)
+legal_changing_policy = check(read_changing_policy)
+legal_diverging_process = check(read_diverging_process)
+
+
+def _far_future(T: np.ndarray) -> np.ndarray:
+    """T to the power 2**400, which outlasts the slowest chain that the rules allow."""
     for _ in range(400):
         T = T @ T
         T /= T.sum(axis=1, keepdims=True)
@@ -73,10 +136,9 @@ def _far_future(name: str, T: np.ndarray) -> np.ndarray:
 
 
 @check
-def unsettled_chain(T: Any, start: Any) -> None:
-    S = len(numbers("T", T, 2, 0, 1))
-    T, start = distributions("T", T, (S, S)), distributions("start", start, (S,))
-    late = start @ _far_future("T", T)
+def unsettled_chain(*parts: Any) -> None:
+    T, start = read_unsettled_chain(*parts)
+    late = start @ _far_future(T)
     change = round(np.abs(late @ T - late).sum(), 9)
     require(
         change >= 0.01 - ROUNDING,
@@ -85,10 +147,9 @@ def unsettled_chain(T: Any, start: Any) -> None:
 
 
 @check
-def diverging_process(R_pi: Any, P_pi: Any) -> None:
-    R_pi = numbers("R_pi", R_pi, 1, -100, 100)
-    P_pi = distributions("P_pi", P_pi, (len(R_pi), len(R_pi)))
-    change = round(np.abs(_far_future("P_pi", P_pi) @ R_pi).max(), 9)
+def diverging_process(*parts: Any) -> None:
+    R_pi, P_pi = read_diverging_process(*parts)
+    change = round(np.abs(_far_future(P_pi) @ R_pi).max(), 9)
     require(
         change >= 0.01 - ROUNDING,
         f"in the long run a sweep changes the values by {change:.3g}, not by 0.01 or more",

@@ -1,5 +1,6 @@
 """Wrong ways to read a world's successors. Each can turn up in evaluation and in solving."""
 
+from autograder.authoring import Fault, mistake
 from environments import TableWorld, state_order
 
 
@@ -11,21 +12,25 @@ def _misread(world, change=list, gamma=None):
     return misread
 
 
+@mistake(Fault.SLIP)
 def missing_discount(world):
     """Future values aren't discounted. world.discount() is not always 1."""
     return _misread(world, gamma=1)
 
 
+@mistake(Fault.SLIP)
 def repeated_successor_lost(world):
     """When an action lists the same next state twice, only one entry counts. Add up both."""
     return _misread(world, lambda steps: list({(s.action, s.state): s for s in steps}.values()))
 
 
+@mistake(Fault.EQUATION)
 def reward_not_weighted(world):
     """Each outcome's reward is added in full. It should be weighted by its probability too."""
     return _misread(world, lambda steps: [s._replace(reward=_unweighted(s)) for s in steps])
 
 
+@mistake(Fault.SLIP)
 def ending_reward_lost(world):
     """A step that reaches an end is skipped. The end is worth 0, but that step's reward counts."""
     return _misread(
@@ -35,3 +40,26 @@ def ending_reward_lost(world):
 
 def _unweighted(step):
     return step.reward / step.probability if step.probability else 0
+
+
+@mistake(Fault.SLIP)
+def fixed_discount(world):
+    """A fixed discount is used in place of world.discount()."""
+    return _misread(world, gamma=0.9)
+
+
+@mistake(Fault.EQUATION)
+def discounted_reward(world):
+    """The step's own reward is discounted too. Only what comes after it should be."""
+    gamma = world.discount()
+    return _misread(world, lambda steps: [s._replace(reward=gamma * s.reward) for s in steps])
+
+
+@mistake(Fault.EQUATION)
+def one_outcome_only(world):
+    """Only one of an action's outcomes counts. Add up all of them, each times its probability."""
+    return _misread(world, lambda steps: list({s.action: s for s in steps}.values()))
+
+
+def one_outcome_only__first(world):
+    return _misread(world, lambda steps: list({s.action: s for s in steps[::-1]}.values())[::-1])

@@ -1,68 +1,86 @@
-"""Wrong versions of fast_value_iteration. Each docstring is the student's hint."""
+"""Wrong versions of fast_value_iteration. Each docstring is the student's hint.
+
+There are fewer than elsewhere, since the audit times each one on the wide chains.
+"""
 
 import numpy as np
 
-from solutions.mistakes import _backups
+from autograder.authoring import Fault, mistake, mistakes_in
+from solutions.mistakes import _backups, _loops
+from solutions.mistakes._loops import _Loop
 from solutions.planning import fast_value_iteration as _right
+from solutions.planning import in_place_value_iteration
+
+_LOOPS = [
+    "signed_change",
+    "signed_change__absolute_last",
+    "wrong_norm",
+    "earlier_values_returned",
+    "rescaled_tol",
+    "relative_tolerance",
+    "iteration_cap",
+]
+_BACKUPS = ["fixed_discount", "discounted_reward", "transposed_transitions"]
 
 
-def _iterate(sweep, S, done):
-    V, sweeps = np.zeros(S), 0
-    while True:
-        V, old, sweeps = sweep(V), V, sweeps + 1
-        if done(V - old, sweeps):
-            return V, sweeps
+def _loop(R, P, gamma, tol, backup=_backups.right):
+    return _Loop(lambda V: backup(R, P, gamma, V).max(axis=1), np.zeros(len(R)), gamma, tol)
 
 
-def _stopping(R, P, gamma, done):
-    return _iterate(lambda V: _backups.right(R, P, gamma, V).max(axis=1), len(R), done)
+@mistake(run=mistakes_in(_loops, *_LOOPS))
+def in_loop(*arguments, run):
+    V, residuals = run(_loop(*arguments))
+    return V, len(residuals)
 
 
-def _within(tol):
-    return lambda change, sweeps: np.abs(change).max() <= tol
+@mistake(backup=mistakes_in(_backups, *_BACKUPS))
+def in_sweep(*arguments, backup):
+    return _loop(*arguments, backup).count()
 
 
-def endless_loop(R, P, gamma, tol):
+@mistake(Fault.EQUATION)
+def endless_loop(*arguments):
     """It is too slow, or never stops. If the small worlds pass, use NumPy for the sum over next
     states. A Python loop is hundreds of times slower."""
-    states, actions = map(range, R.shape)
 
-    def q(s, a, V):
-        return R[s, a] + gamma * sum(P[a, s, t] * V[t] for t in states)
+    def backup(R, P, gamma, V):
+        sums = [[sum(row[t] * V[t] for t in range(len(V))) for row in rows] for rows in P]
+        return R + gamma * np.transpose(sums)
 
-    def sweep(V):
-        return np.array([max(q(s, a, V) for a in actions) for s in states])
-
-    return _iterate(sweep, len(R), _within(tol))
+    return _loop(*arguments, backup).count()
 
 
-def transposed_transitions(R, P, gamma, tol):
-    """The product sums over the wrong axis. In P[a, s, t], the sum runs over t."""
-    return _stopping(R, P.transpose(0, 2, 1), gamma, lambda d, k: _within(tol)(d, k) or k > 2000)
-
-
-def reshaped_not_transposed(R, P, gamma, tol):
+@mistake(Fault.EQUATION)
+def reshaped_not_transposed(*arguments):
     """An (A, S) array is reshaped to (S, A). That scrambles it: swapping axes is a transpose."""
-
-    def sweep(V):
-        return (R + gamma * (P @ V).reshape(R.shape)).max(axis=1)
-
-    return _iterate(sweep, len(R), _within(tol))
+    return _loop(*arguments, lambda R, P, gamma, V: R + gamma * (P @ V).reshape(R.shape)).count()
 
 
-def signed_change(R, P, gamma, tol):
-    """The stopping condition misses values that fall. Take each change's absolute value."""
-    return _stopping(R, P, gamma, lambda change, _: change.max() <= tol)
+@mistake(Fault.SLIP)
+def maximum_has_floor(*arguments):
+    """The search for the best value starts at 0, so lower values are lost. Start from the first
+    action's value, or from minus infinity."""
+    return _loop(*arguments, lambda *step: _backups.right(*step).clip(0)).count()
 
 
-def euclidean_norm(R, P, gamma, tol):
-    """The stopping condition uses the Euclidean norm. It should look only at the largest change."""
-    return _stopping(R, P, gamma, lambda change, _: np.linalg.norm(change) <= tol)
+@mistake(Fault.SLIP)
+def in_place_sweep(R, P, gamma, tol):
+    """V is overwritten during the sweep, so later states read new values."""
+    V, residuals = in_place_value_iteration(R, P, gamma, tol, None)
+    return V, len(residuals)
 
 
-def miscounted(R, P, gamma, tol):
-    V, sweeps = _right(R, P, gamma, tol)
-    return V, sweeps - 1
+@mistake(Fault.SLIP, sweeps=[1, 2])
+def aliased_values(R, P, gamma, tol, *, sweeps):
+    """The old and the new values are one array, so it sees no change and stops at once. Assignment
+    gives an array a second name, not a copy."""
+    return _loop(R, P, gamma, tol)._replace(most=sweeps).count()
+
+
+@mistake(off=[-1, 1])
+def miscounted(*arguments, off):
+    V, sweeps = _right(*arguments)
+    return V, sweeps + off
 
 
 def changed_argument(R, P, gamma, tol):

@@ -2,21 +2,30 @@
 
 import numpy as np
 
+from autograder.authoring import Fault, mistake, mistakes_in
+from solutions.mistakes import _backups, _loops
+from solutions.mistakes._loops import _in_place, _Loop
+from solutions.mistakes._usual import usual_backups
 from solutions.planning import in_place_value_iteration as _right
 from solutions.planning import value_iteration
 
 
-def _iterate(R, P, gamma, tol, max_sweeps, floor=-np.inf, measure=lambda d: np.abs(d).max()):
-    V, residuals = np.zeros(len(R)), []
-    while True:
-        old = V.copy()
-        for s in range(len(R)):
-            V[s] = max(floor, *(R[s] + gamma * P[:, s] @ V))
-        residuals.append(measure(V - old))
-        if residuals[-1] <= tol or len(residuals) == max_sweeps:
-            return V, residuals
+def _loop(R, P, gamma, tol, max_sweeps, backup=_backups.right):
+    sweep = _in_place(R, P, gamma, backup)
+    return _Loop(sweep, np.zeros(len(R)), gamma, tol, max_sweeps)
 
 
+@mistake(run=[each for each in mistakes_in(_loops) if each.cause != "earlier_values_returned"])
+def in_loop(*arguments, run):
+    return run(_loop(*arguments))
+
+
+@mistake(backup=usual_backups())
+def in_sweep(*arguments, backup):
+    return _loop(*arguments, backup).run()
+
+
+@mistake(Fault.OTHER_ALGORITHM)
 def synchronous_sweep(R, P, gamma, tol, max_sweeps):
     """Each sweep reads only the previous sweep's values. Here a state should see the new values of
     the states before it."""
@@ -24,40 +33,60 @@ def synchronous_sweep(R, P, gamma, tol, max_sweeps):
     return V, residuals
 
 
+@mistake(Fault.SLIP)
 def backward_order(R, P, gamma, tol, max_sweeps):
     """The states are swept from last to first. Begin with state 0."""
     V, residuals = _right(R[::-1], P[:, ::-1, ::-1], gamma, tol, max_sweeps)
     return V[::-1], residuals
 
 
-def compared_with_itself(R, P, gamma, tol, max_sweeps):
+@mistake(Fault.SLIP)
+def compared_with_itself(*arguments):
     """The first residual is 0, so it stops at once. Copy the old values before you overwrite them.
     `old = V` doesn't make a copy."""
-    return _iterate(R, P, gamma, tol, max_sweeps, measure=lambda change: 0.0)
+    return _loop(*arguments).run(lambda change: 0.0)
 
 
-def signed_change(R, P, gamma, tol, max_sweeps):
-    """The residual misses values that fall. Take each change's absolute value."""
-    return _iterate(R, P, gamma, tol, max_sweeps, measure=lambda change: max(0, *change))
-
-
-def last_change_only(R, P, gamma, tol, max_sweeps):
-    """The residual is the last state's change. It should be the largest of all."""
-    return _iterate(R, P, gamma, tol, max_sweeps, measure=lambda change: abs(change[-1]))
-
-
+@mistake(Fault.SLIP)
 def max_sweeps_ignored(R, P, gamma, tol, max_sweeps):
     """It doesn't stop at max_sweeps."""
-    return _iterate(R, P, gamma, tol, None)
+    return _right(R, P, gamma, tol, None)
 
 
-def tol_ignored(R, P, gamma, tol, max_sweeps):
-    """It always makes max_sweeps sweeps. Stop after the first whose residual is at most tol."""
-    return _iterate(R, P, gamma, -1, max_sweeps)
+@mistake(Fault.SLIP)
+def max_sweeps_off_by_one(R, P, gamma, tol, max_sweeps):
+    """It does one sweep more or fewer than max_sweeps. Check where the count starts."""
+    return _right(R, P, gamma, tol, max_sweeps + 1)
 
 
-def never_negative(R, P, gamma, tol, max_sweeps):
-    return _iterate(R, P, gamma, tol, max_sweeps, floor=0)
+def max_sweeps_off_by_one__fewer(R, P, gamma, tol, max_sweeps):
+    return _right(R, P, gamma, tol, max_sweeps - 1) if max_sweeps > 1 else (0 * R[:, 0], [])
+
+
+@mistake(Fault.SLIP)
+def last_residual_left_out(R, P, gamma, tol, max_sweeps):
+    """The last sweep's residual is missing. Record each residual before you test it."""
+    V, residuals = _right(R, P, gamma, tol, max_sweeps)
+    return V, [each for each in residuals if each > tol]
+
+
+@mistake(Fault.SLIP, floor=[0, -1])
+def maximum_has_floor(*arguments, floor):
+    """The search for the best value starts too high, for example at 0, so lower values are lost.
+    Start from the first action's value, or from minus infinity."""
+    return _loop(*arguments, lambda *step: _backups.right(*step).clip(floor)).run()
+
+
+def maximum_has_floor__old_value(*arguments):
+    return _loop(*arguments, lambda *step: _backups.right(*step).clip(step[-1][:, None])).run()
+
+
+def wrong_order(*arguments):
+    return _right(*arguments)[::-1]
+
+
+def wrong_result_count(*arguments):
+    return _right(*arguments)[0]
 
 
 def changed_argument(R, P, gamma, tol, max_sweeps):

@@ -1,15 +1,28 @@
 """Any valid counterexample passes, so each is judged by a checking function of the same name.
 
-Those in `beliefs` have to plan, so they stay with staff and their tests have no local check.
+Those in `beliefs` have to plan, so they stay with staff. Students can still check that theirs are
+legal. A hidden test here shows its whole message, which holds only the student's own numbers.
 """
 
 from autograder.authoring import Case, Question, Satisfies
+from solutions.questions._bank import EVALUATION, LOOK_AHEAD
+
+# For working out a greedy policy. None of these builds an example.
+TOOLS = [*EVALUATION, *LOOK_AHEAD, "greedy_improvement", "value_iteration", "backward_induction"]
 
 
 def refutation(function: str, module: str, returns: list[str], title: str) -> Question:
     check = Satisfies(f"solutions.checks.{module}:{function}")
-    question = Question(function, lambda: check, returns=returns)
-    question.row(name=function, title=title)(lambda rng: [Case()])
+    legal = Satisfies(f"solutions.checks.limits:legal_{function}")
+    helpers = TOOLS if "policy" in returns or "new" in returns else []
+    question = Question(function, lambda: check, returns=returns, helpers=helpers)
+    question.row(
+        name=f"legal_{function}",
+        title=f"{function} returns the right shapes, within the limits",
+        expect=lambda: legal,
+        weight=0.1,
+    )(lambda rng: [Case()])
+    question.row(name=function, title=title, weight=0.9)(lambda rng: [Case()])
     return question
 
 

@@ -1,12 +1,35 @@
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from autograder.authoring import AnyOf, Aspects, Case, Cases, Close, Each, Equal, Not, Question, Rng
+from autograder.authoring import (
+    AnyOf,
+    Anything,
+    Aspects,
+    Case,
+    Cases,
+    Close,
+    Each,
+    Equal,
+    Fault,
+    Fragile,
+    Not,
+    Question,
+    Raises,
+    Rng,
+    mistake,
+)
 from environments import Dice, TableWorld, Tram, World, random_world, state_order
 from solutions.planning import _action_values, evaluate_world, solve_world
-from solutions.questions._bank import add_side_effect_rows
-from solutions.questions._common import best_actions, discount, near
+from solutions.questions._bank import (
+    LOOK_AHEAD,
+    add_random_rows,
+    add_side_effect_rows,
+    wrong_result,
+)
+from solutions.questions._common import VARIED, any_failure, best_actions, discount, near
 
 Policy = dict[Any, Any]
 # One action lists the same next state twice, with different rewards.
@@ -16,7 +39,9 @@ TWICE = TableWorld(
         "end": [],
     }
 )
-SLOW = TableWorld({"in": [("wait", 0.99, 1, "in"), ("wait", 0.01, 1, "end")], "end": []})
+# It takes 2,200 sweeps to come within the tolerance.
+SLOW = TableWorld({"in": [("wait", 0.99, 100, "in"), ("wait", 0.01, 100, "end")], "end": []})
+BRIEF = TableWorld({"in": [("wait", 0.5, 100, "in"), ("wait", 0.5, 100, "end")], "end": []})
 # A test such as `if not best` takes each of these zeros for nothing: a state, an action, a value.
 ZEROS = TableWorld(
     {
@@ -40,8 +65,26 @@ def other_world(rng: Rng, states: int, gamma: float = 1) -> TableWorld:
     return table if gamma == 1 else TableWorld(table.table, gamma)
 
 
+def small_worlds(rng: Rng) -> Iterator[TableWorld]:
+    """Of every discount and scale, and so small that every known mistake can be tried on them."""
+    for number in range(VARIED):
+        scale, shift = [(1, 0), (0.01, 0), (5, -50), (4, 50), (1, -10)][number % 5]
+        gamma = discount(rng) if number % 2 else 1
+        while True:
+            table = random_world(3 + number % 2, seed=rng.randrange(10**6)).table
+            scaled = {
+                state: [(a, p, round(scale * reward + shift, 4), t) for a, p, reward, t in steps]
+                for state, steps in table.items()
+            }
+            with suppress(Fragile):
+                expect_solution(world := TableWorld(scaled, gamma))
+                if 12 <= sum(map(len, table.values())) <= 20:
+                    break
+        yield world
+
+
 def other_tram(rng: Rng) -> Tram:
-    return Tram(rng.randrange(11, 25), rng.randrange(10, 60) / 100)
+    return Tram(rng.randrange(6, 9), rng.randrange(5, 25) / 100)
 
 
 def values_near(V: dict[Any, float]) -> Each:
@@ -49,16 +92,49 @@ def values_near(V: dict[Any, float]) -> Each:
 
 
 def nearly(V: dict[Any, float]) -> Aspects:
-    roughly = Each({state: Close(value, 1e-3, 1e-3) for state, value in V.items()})
+    roughly = Each({state: Close(value, 0.01, 1e-3) for state, value in V.items()})
     return {"V": roughly, "V.exact": Not(values_near(V))}
+
+
+def add_world_symptoms(question: Question) -> None:
+    @question.symptom
+    @mistake(Fault.EDGE)
+    def cut_short(world: World, *_: Policy) -> Aspects | None:
+        """It is wrong only when episodes are long. Look for a cap on the sweeps, or a loose
+        stopping condition: the error can be 100 times the last change."""
+        return any_failure(world == SLOW)
+
+    @question.symptom
+    @mistake(Fault.MISSING)
+    def fails_without_discount(world: World, *_: Policy) -> Aspects | None:
+        """It crashes only when the discount is 1. Don't divide by 1 - gamma, and leave the ends out
+        of a linear system, or it is singular."""
+        return {"V": Raises("Exception")} if world.discount() == 1 else None
+
+
+def add_last_symptoms(question: Question) -> None:
+    @question.symptom
+    @mistake(Fault.SLIP)
+    def states_missing(world: World, *_: Policy) -> Aspects:
+        """V has no entry for some states. It needs every state that any actions can lead to from
+        the start, the ends included."""
+        return {"V": Not(Each(dict.fromkeys(state_order(world), Anything())))}
+
+    @question.symptom
+    @mistake(Fault.EQUATION)
+    def wrong_equation(world: World, *_: Policy) -> Aspects | None:
+        """It is right when the discount is 0 and wrong otherwise, so check the future values. An
+        action adds up p * (r + gamma * V[t]) over all its steps, until V settles."""
+        return wrong_result(world.discount() > 0)
 
 
 def expect_values(world: World, policy: Policy) -> Each:
     return values_near(evaluate_world(world, policy))
 
 
-# No helpers are declared here, because a world can't be sent to a substituted function.
-evaluation = Question("evaluate_world", expect_values, returns="V")
+# For a solution that turns the world into arrays. A world can't be sent to a substituted function.
+ON_ARRAYS = ["induced_process", *LOOK_AHEAD]
+evaluation = Question("evaluate_world", expect_values, returns="V", helpers=ON_ARRAYS)
 
 
 def any_policy(rng: Rng, world: World) -> Case:
@@ -81,22 +157,23 @@ def any_world_policies(rng: Rng) -> Cases:
     yield Case(world=TWICE, policy={"in": "bet"})
     yield Case(world=ZEROS, policy={2: 0, 0: 0, 1: 1, 3: 1})
     yield any_policy(rng, other_world(rng, 3))
-    yield any_policy(rng, other_world(rng, 6))
+    yield any_policy(rng, other_world(rng, 4, 0.5))
 
 
-@evaluation.row(weight=0.5)
+@evaluation.row(weight=0.75)
 def discounted_and_slow_policies(rng: Rng) -> Cases:
     """A policy's value with a discount, and when episodes are long."""
     yield Case(world=later(0.5), policy={"a": "wait", "b": "take"})
-    yield Case(world=SLOW, policy={"in": "wait"})
-    yield any_policy(rng, Tram(20))
+    yield Case(world=later(0.0), policy={"a": "wait", "b": "take"})
+    yield Case(world=BRIEF, policy={"in": "wait"})
+    yield Case(world=SLOW, policy={"in": "wait"}, patience=2)
 
 
-@evaluation.row(hidden=True, weight=2)
+@evaluation.row(hidden=True)
 def hidden_policies(rng: Rng) -> Cases:
     """A policy's value, in other worlds."""
-    yield any_policy(rng, other_tram(rng))
-    yield any_policy(rng, other_world(rng, 7))
+    for _ in range(3):
+        yield any_policy(rng, other_tram(rng))
 
 
 @evaluation.row(hidden=True, weight=0.5)
@@ -105,10 +182,19 @@ def hidden_discounted_policies(rng: Rng) -> Cases:
     yield any_policy(rng, other_world(rng, 4, discount(rng)))
 
 
+def random_policies(rng: Rng) -> Cases:
+    return (any_policy(rng, world) for world in small_worlds(rng))
+
+
+add_random_rows(evaluation, random_policies)
 add_side_effect_rows(evaluation, lambda rng: any_policy(rng, other_world(rng, 3)))
 
 
+add_world_symptoms(evaluation)
+
+
 @evaluation.symptom
+@mistake(Fault.SLIP)
 def imprecise_values(world: World, policy: Policy) -> Aspects:
     """The values are nearly right, so the sweeps stop too soon, or something rounds them. When
     episodes are long, the error is many times the last change."""
@@ -125,7 +211,7 @@ def expect_solution(world: World) -> Aspects:
     return {"V": values_near(V), "policy": Each({**best})}
 
 
-solution = Question("solve_world", expect_solution, returns=["V", "policy"])
+solution = Question("solve_world", expect_solution, returns=["V", "policy"], helpers=ON_ARRAYS)
 
 
 @solution.row()
@@ -139,8 +225,8 @@ def dice_game(rng: Rng) -> Cases:
 def flaky_tram(rng: Rng) -> Cases:
     """On the way to place 10, the tram is worth taking only at place 5."""
     yield Case(world=Tram(4, 0.0))
+    yield Case(world=Tram(6, 0.25))
     yield Case(world=Tram())
-    yield Case(world=Tram(24, 0.25), patience=2)
 
 
 @solution.row()
@@ -149,29 +235,30 @@ def any_world(rng: Rng) -> Cases:
     yield Case(world=TWICE)
     yield Case(world=ZEROS)
     yield Case(world=other_world(rng, 3))
-    yield Case(world=other_world(rng, 6))
+    yield Case(world=other_world(rng, 4, 0.5))
 
 
-@solution.row(weight=0.5)
+@solution.row(weight=0.75)
 def discounted_and_slow_worlds(rng: Rng) -> Cases:
     """The optimum with a discount, and when episodes are long."""
     yield Case(world=later(0.5))
     yield Case(world=later(0.75))
-    yield Case(world=SLOW)
+    yield Case(world=later(0.0))
+    yield Case(world=BRIEF)
+    yield Case(world=SLOW, patience=2)
 
 
-@solution.row(hidden=True, judges=["V"], weight=1.5)
+@solution.row(hidden=True, judges=["V"])
 def hidden_optimal_values(rng: Rng) -> Cases:
     """Optimal values, in other worlds."""
-    yield Case(world=other_tram(rng), patience=2)
-    yield Case(world=other_world(rng, 7))
+    for _ in range(3):
+        yield Case(world=other_tram(rng))
 
 
-@solution.row(hidden=True, judges=["policy"], weight=1.5)
+@solution.row(hidden=True, judges=["policy"])
 def hidden_optimal_policies(rng: Rng) -> Cases:
     """An optimal policy, in other worlds."""
-    yield Case(world=other_tram(rng), patience=2)
-    yield Case(world=other_world(rng, 12))
+    return random_worlds(rng)
 
 
 @solution.row(hidden=True, weight=0.5)
@@ -180,10 +267,19 @@ def hidden_discounted_worlds(rng: Rng) -> Cases:
     yield Case(world=other_world(rng, 4, discount(rng)))
 
 
+def random_worlds(rng: Rng) -> Cases:
+    return (Case(world=world) for world in small_worlds(rng))
+
+
+add_random_rows(solution, random_worlds)
 add_side_effect_rows(solution, lambda rng: Case(world=other_world(rng, 3)))
 
 
+add_world_symptoms(solution)
+
+
 @solution.symptom
+@mistake(Fault.SLIP)
 def wrong_policy(world: World) -> Aspects:
     """The values are right, and the policy is not. Each state that isn't an end needs an action
     whose Q-value equals its value."""
@@ -192,7 +288,12 @@ def wrong_policy(world: World) -> Aspects:
 
 
 @solution.symptom
+@mistake(Fault.SLIP)
 def imprecise_optimum(world: World) -> Aspects:
     """The values are nearly right, so the sweeps stop too soon, or something rounds them. When
     episodes are long, the error is many times the last change."""
     return nearly(solve_world(world)[0])
+
+
+add_last_symptoms(evaluation)
+add_last_symptoms(solution)

@@ -1,10 +1,36 @@
+from typing import Any
+
 import numpy as np
 
-from autograder.authoring import Aspects, Case, Cases, Choice, Not, Question, Rng
-from environments import chain, deterministic, loops, rover
+from autograder.authoring import (
+    Aspects,
+    Case,
+    Cases,
+    Choice,
+    Fault,
+    Not,
+    Question,
+    Rng,
+    mistake,
+)
+from environments import MDP, chain, deterministic, loops, rover
 from solutions.planning import _q_values, backward_induction
-from solutions.questions._bank import DETOUR, add_side_effect_rows
-from solutions.questions._common import best_actions, near, world
+from solutions.questions._bank import (
+    DETOUR,
+    LOOK_AHEAD,
+    add_random_rows,
+    add_side_effect_rows,
+    wrong_result,
+)
+from solutions.questions._common import (
+    any_failure,
+    best_actions,
+    discount,
+    near,
+    onward,
+    varied_cases,
+    world,
+)
 from solutions.questions._symptoms import add_edge_symptoms
 
 Array = np.ndarray
@@ -14,11 +40,11 @@ FAR_REWARD = deterministic([[1, 0], [2, 0], [9, 8]], [[0, 1], [0, 2], [2, 2]])
 
 def expect(R: Array, P: Array, gamma: float, horizon: int) -> Aspects:
     V, _ = backward_induction(R, P, gamma, horizon)
-    best = [best_actions(_q_values(R, P, gamma, later)) for later in V[:-1]]
-    return {"V": near(V), "policies": Choice(best)}
+    Q = np.array([_q_values(R, P, gamma, later) for later in V[:-1]])
+    return {"V": near(V), "policies": Choice([*map(best_actions, Q)], Q)}
 
 
-question = Question("backward_induction", expect, returns=["V", "policies"], helpers=["q_values"])
+question = Question("backward_induction", expect, returns=["V", "policies"], helpers=LOOK_AHEAD)
 
 
 def changeable(rng: Rng, states: int = 3, gamma: float = 0.9, low: int = 0, high: int = 10) -> Case:
@@ -43,6 +69,8 @@ def values(rng: Rng) -> Cases:
     yield Case(DETOUR, gamma=0.5, horizon=2)
     yield changeable(rng, 3)
     yield changeable(rng, 6, 0.7)
+    for states in (2, 3):
+        yield Case(onward(rng, states), gamma=0.9, horizon=3)
 
 
 @question.row(judges=["policies"], weight=2)
@@ -62,6 +90,8 @@ def edge_cases(rng: Rng) -> Cases:
     yield Case(FAR_REWARD, gamma=1.0, horizon=3)
     yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5, horizon=2)
     yield Case(loops([[1, 2]]), gamma=0.5, horizon=2)
+    yield Case(loops([[-6, -3], [2, 1]]), gamma=0.9, horizon=1)
+    yield Case(loops([[1, 4], [-7, -5], [3, 2]]), gamma=0.9, horizon=1)
     yield Case(loops([[1, 2], [4, 3]]), gamma=0.5, horizon=60)
 
 
@@ -85,13 +115,47 @@ def hidden_edge_cases(rng: Rng) -> Cases:
     yield changeable(rng, 5, 1.0, -10, -1)
 
 
-add_side_effect_rows(question, changeable)
+def random_worlds(rng: Rng) -> Cases:
+    def arguments(number: int, mdp: MDP) -> dict[str, Any]:
+        return {"gamma": discount(rng) if number % 4 else 1.0, "horizon": rng.randrange(2, 5)}
+
+    return varied_cases(rng, expect, arguments)
+
+
+add_random_rows(question, random_worlds, weight=2)
+add_side_effect_rows(question, changeable, weight=0.5)
 add_edge_symptoms(question)
 
 
 @question.symptom
+@mistake(Fault.SLIP)
 def wrong_policies(R: Array, P: Array, gamma: float, horizon: int) -> Aspects:
     """The values are right, and the policies are not. Row k - 1 should hold the actions that give
     V[k]."""
     right = expect(R, P, gamma, horizon)
     return {"V": right["V"], "policies": Not(right["policies"])}
+
+
+@question.symptom
+@mistake(Fault.SLIP)
+def wrong_values_returned(R: Array, P: Array, gamma: float, horizon: int) -> Aspects:
+    """The policies are right, and V is not. V needs horizon + 1 separate rows: zeros first, and
+    then the best Q-values for each number of steps left."""
+    right = expect(R, P, gamma, horizon)
+    return {"policies": right["policies"], "V": Not(right["V"])}
+
+
+@question.symptom
+@mistake(Fault.EDGE)
+def undiscounted_worlds(R: Array, P: Array, gamma: float, horizon: int) -> Aspects | None:
+    """It fails only when gamma is 1, which is allowed here. Don't refuse it, or divide by
+    1 - gamma."""
+    return any_failure(gamma == 1)
+
+
+@question.symptom
+@mistake(Fault.EQUATION)
+def wrong_equation(R: Array, P: Array, gamma: float, horizon: int) -> Aspects | None:
+    """It is right when the future doesn't count, and wrong otherwise. With k steps left, an action
+    is worth R[s, a], plus gamma times the sum over every t of P[a, s, t] * V[k - 1, t]."""
+    return wrong_result(gamma > 0 and horizon > 1)

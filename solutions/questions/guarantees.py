@@ -1,9 +1,30 @@
 import numpy as np
 
-from autograder.authoring import Aspects, Case, Cases, Close, Equal, Fragile, Question, Rng
+from autograder.authoring import (
+    Aspects,
+    Between,
+    Case,
+    Cases,
+    Close,
+    Equal,
+    Fault,
+    Fragile,
+    Not,
+    Question,
+    Raises,
+    Rng,
+    mistake,
+)
 from solutions.planning import certified_states, error_bound, greedy_loss_bound, sweep_bound
-from solutions.questions._bank import add_side_effect_rows
-from solutions.questions._common import any_failure
+from solutions.questions._bank import (
+    add_side_effect_rows,
+    wrong_result,
+)
+from solutions.questions._common import (
+    VARIED,
+    any_failure,
+    near,
+)
 
 Array = np.ndarray
 
@@ -23,7 +44,9 @@ def expect_sweeps(r_max: float, gamma: float, epsilon: float) -> Equal:
     return Equal(counts.pop())
 
 
-sweeps = Question("sweep_bound", expect_sweeps, returns="the bound")
+sweeps = Question(
+    "sweep_bound", expect_sweeps, returns="the bound", helpers=["error_bound", "stopping_threshold"]
+)
 
 
 @sweeps.row()
@@ -36,11 +59,12 @@ def lecture_bounds(rng: Rng) -> Cases:
 
 @sweeps.row(weight=0.5)
 def other_rewards(rng: Rng) -> Cases:
-    """The sweep bound grows with the rewards."""
+    """The sweep bound, for other rewards."""
     yield Case(r_max=8.0, gamma=0.5, epsilon=0.9)
     yield Case(r_max=100.0, gamma=0.8, epsilon=0.01)
     yield Case(r_max=0.25, gamma=0.7, epsilon=0.01)
     yield Case(r_max=100.0, gamma=0.999, epsilon=1e-12)
+    yield Case(r_max=3.0, gamma=0.999, epsilon=1e-6)
 
 
 @sweeps.row(weight=0.5)
@@ -56,15 +80,24 @@ def little_to_do(rng: Rng) -> Cases:
 @sweeps.row(hidden=True, weight=2)
 def hidden_sweep_bounds(rng: Rng) -> Cases:
     """The sweep bound, for other arguments."""
-    for _ in range(4):
+    for _ in range(VARIED):
         yield Case(r_max=float(rng.randrange(2, 101)), gamma=high_discount(rng), epsilon=size(rng))
 
 
 @sweeps.symptom
+@mistake(Fault.EDGE)
 def logarithm_of_zero(r_max: float, gamma: float, epsilon: float) -> Aspects | None:
     """It fails only when gamma or r_max is 0. Both are allowed, and 0 has no logarithm: work out
     those cases by hand."""
     return any_failure(gamma * r_max == 0)
+
+
+@sweeps.symptom
+@mistake(Fault.EDGE)
+def no_sweeps_needed(r_max: float, gamma: float, epsilon: float) -> Aspects | None:
+    """It fails only where the answer is 0 or 1. Work out by hand when the starting zeros are close
+    enough already, and what one sweep does when gamma is 0."""
+    return wrong_result(sweep_bound(r_max, gamma, epsilon) <= 1)
 
 
 def expect_error(residual: float, gamma: float) -> Close:
@@ -76,19 +109,25 @@ errors = Question("error_bound", expect_error, returns="the bound")
 
 @errors.row()
 def error_from_residual(rng: Rng) -> Cases:
-    """The error may be 9 times the residual at a discount of 0.9, and 99 times at 0.99."""
+    """The largest error that a residual allows."""
     yield Case(residual=1.0, gamma=0.9)
     yield Case(residual=0.01, gamma=0.99)
     yield Case(residual=8.0, gamma=0.2)
+    yield Case(residual=1.2345e-12, gamma=0.999)
+
+
+@errors.row(weight=0.25)
+def error_edge_cases(rng: Rng) -> Cases:
+    """The error bound when the residual or the discount is 0."""
+    yield Case(residual=0.7, gamma=0.3)  # So that a constant 0 earns nothing.
     yield Case(residual=3.0, gamma=0.0)
     yield Case(residual=0.0, gamma=0.5)
-    yield Case(residual=1.2345e-12, gamma=0.999)
 
 
 @errors.row(hidden=True)
 def hidden_error_bounds(rng: Rng) -> Cases:
     """The error bound, for other arguments."""
-    for _ in range(2):
+    for _ in range(6):
         yield Case(residual=size(rng), gamma=high_discount(rng))
 
 
@@ -101,20 +140,41 @@ losses = Question("greedy_loss_bound", expect_loss, returns="the bound", helpers
 
 @losses.row()
 def loss_from_error(rng: Rng) -> Cases:
-    """A greedy policy may lose 18 times the error at a discount of 0.9."""
+    """The most that a greedy policy can lose."""
     yield Case(error=1.0, gamma=0.9)
     yield Case(error=0.01, gamma=0.99)
     yield Case(error=8.0, gamma=0.2)
+    yield Case(error=1.2345e-12, gamma=0.999)
+
+
+@losses.row(weight=0.25)
+def loss_edge_cases(rng: Rng) -> Cases:
+    """The loss bound when the error or the discount is 0."""
+    yield Case(error=0.7, gamma=0.3)  # So that a constant 0 earns nothing.
     yield Case(error=3.0, gamma=0.0)
     yield Case(error=0.0, gamma=0.5)
-    yield Case(error=1.2345e-12, gamma=0.999)
 
 
 @losses.row(hidden=True)
 def hidden_loss_bounds(rng: Rng) -> Cases:
     """The loss bound, for other arguments."""
-    for _ in range(2):
+    for _ in range(6):
         yield Case(error=size(rng), gamma=high_discount(rng))
+
+
+@mistake(Fault.EDGE)
+def zero_argument(size: float, gamma: float) -> Aspects | None:
+    """It fails only when an argument is 0. That is allowed, so don't refuse it or divide by it."""
+    return None if size * gamma else {"result": Not(near(0))}
+
+
+def zero_argument__raises(size: float, gamma: float) -> Aspects | None:
+    return None if size * gamma else {"result": Raises("Exception")}
+
+
+for signs in zero_argument, zero_argument__raises:
+    errors.symptom(signs)
+    losses.symptom(signs)
 
 
 def expect_certified(Q: Array, error: float) -> Equal:
@@ -146,26 +206,45 @@ def action_gaps(rng: Rng) -> Cases:
     yield Case(Q=np.array([[-5.0, -1.0], [-1.0, -1.25]]), error=0.25)
     yield Case(Q=np.array([[1000.0, 1000.001], [0.0, 3e-9], [0.0, 1e-9]]), error=1e-9)
     yield with_gaps(rng, 4)
+    yield with_gaps(rng, 3)
 
 
 @certificates.row(weight=0.5)
 def ties_and_single_actions(rng: Rng) -> Cases:
-    """A tie for the best action is never certified, and an only action always is."""
+    """Certified states, with ties and with only one action."""
     yield Case(Q=np.array([[7.0, 7.0, 0.0], [7.0, 0.0, 0.0]]), error=0.5)
     yield Case(Q=np.array([[3.0], [-1.0]]), error=10.0)
+    yield Case(Q=np.array([[0.0], [2.0], [-50.0]]), error=0.5)
 
 
 @certificates.row(hidden=True, weight=1.5)
 def hidden_action_gaps(rng: Rng) -> Cases:
     """Certified states, for other Q-values."""
-    yield with_gaps(rng, 2)
-    yield with_gaps(rng, 4)
+    for actions in (2, 3, 4, 5) * 2:
+        yield with_gaps(rng, actions)
 
 
 add_side_effect_rows(certificates, with_gaps)
 
 
 @certificates.symptom
+@mistake(Fault.EDGE)
 def single_action(Q: Array, error: float) -> Aspects | None:
     """It fails only when there is one action. That action is then always optimal."""
     return any_failure(Q.shape[1] == 1)
+
+
+@certificates.symptom
+@mistake(Fault.SLIP)
+def too_bold(Q: Array, error: float) -> Aspects:
+    """It certifies states where errors could put another action first. Any entry may be off, each
+    in either direction."""
+    return {"result": Between(certified_states(Q, error), 1)}
+
+
+@certificates.symptom
+@mistake(Fault.SLIP)
+def too_cautious(Q: Array, error: float) -> Aspects:
+    """It refuses some states where no errors could put another action first. Compare the best
+    entry with the second best, and ask for no more of a gap than the errors can close."""
+    return {"result": Between(0, certified_states(Q, error))}

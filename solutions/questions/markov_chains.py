@@ -1,9 +1,32 @@
+from itertools import cycle
+
 import numpy as np
 
-from autograder.authoring import Aspects, Case, Cases, Close, Equal, Fragile, Question, Rng
+from autograder.authoring import (
+    Aspects,
+    Between,
+    Case,
+    Cases,
+    Close,
+    Equal,
+    Fault,
+    Fragile,
+    Question,
+    Rng,
+    mistake,
+)
 from solutions.planning import distribution_after, forgets_start, stationary_distribution
-from solutions.questions._bank import add_side_effect_rows, wrong_result
-from solutions.questions._common import any_failure, near, random_probabilities
+from solutions.questions._bank import (
+    add_random_rows,
+    add_side_effect_rows,
+    wrong_result,
+)
+from solutions.questions._common import (
+    VARIED,
+    any_failure,
+    near,
+    random_probabilities,
+)
 
 Array = np.ndarray
 FIRST = np.array([1.0, 0.0])
@@ -23,6 +46,7 @@ THREE_CYCLE = [[1], [2], [0]]
 INTO_CYCLE = [[0, 1], [2], [1]]
 FORK = [[0, 1, 2], [1], [2]]
 APART = [[0], [1]]
+SETTLING = [MIXING, NO_LOOPS, LEAKY, LEAKY_CYCLE]
 
 
 def grouped(rng: Rng, moves: list[list[int]]) -> Array:
@@ -63,6 +87,7 @@ def no_steps_or_many(rng: Rng) -> Cases:
     yield Case(T=WEATHER, start=FIRST, steps=0)
     yield Case(T=FLIP, start=FIRST, steps=101)
     yield Case(T=SLOW, start=FIRST, steps=500)
+    yield Case(T=SLOW, start=FIRST, steps=2500)
     # No one step moves it visibly, so a test for "it has settled" stops too soon.
     yield Case(T=np.array([[0.9999999, 1e-7], [0, 1]]), start=np.array([0.5, 0.5]), steps=500)
 
@@ -75,20 +100,36 @@ def hidden_steps(rng: Rng) -> Cases:
     yield walk(rng, THREE_CYCLE, rng.randrange(20, 40))
 
 
+def random_walks(rng: Rng) -> Cases:
+    for number, moves in zip(range(VARIED), cycle([*SETTLING, TWO_CYCLE, FORK, APART])):
+        yield walk(rng, moves, 1 + number % 5)
+
+
+add_random_rows(after, random_walks)
 add_side_effect_rows(after, walk)
 
 
 @after.symptom
+@mistake(Fault.EDGE)
 def zero_steps(T: Array, start: Array, steps: int) -> Aspects | None:
     """It fails only when steps is 0. The chain is then still where it started."""
     return any_failure(steps == 0)
 
 
 @after.symptom
+@mistake(Fault.EDGE)
 def stops_too_soon(T: Array, start: Array, steps: int) -> Aspects | None:
     """It is wrong only after very many steps of a slow chain. Take every step: small changes
     add up."""
     return wrong_result(steps >= 500)
+
+
+@after.symptom
+@mistake(Fault.EQUATION)
+def wrong_step(T: Array, start: Array, steps: int) -> Aspects | None:
+    """It is right after 0 steps and wrong after more, so check one step. The new probability of t
+    adds up, over every s, the old probability of s times T[s, t]."""
+    return wrong_result(steps > 0)
 
 
 def expect_stationary(T: Array) -> Close:
@@ -143,14 +184,38 @@ def hidden_stationary_when_cycling(rng: Rng) -> Cases:
         yield Case(T=grouped(rng, moves))
 
 
+def random_chains(rng: Rng) -> Cases:
+    """None cycles, since stepping forward would never end there and would lose these tests too."""
+    for moves in SETTLING * (VARIED // len(SETTLING)):
+        yield Case(T=grouped(rng, moves))
+
+
+add_random_rows(stationary, random_chains)
 add_side_effect_rows(stationary, lambda rng: Case(T=grouped(rng, MIXING)))
 
 
 @stationary.symptom
+@mistake(Fault.EDGE)
 def fails_on_cycles(T: Array) -> Aspects | None:
     """It is wrong only on chains that cycle. There, stepping forward never settles, and more than
     one eigenvalue has size 1."""
     return wrong_result(not forgets_start(T))
+
+
+@stationary.symptom
+@mistake(Fault.SLIP)
+def imprecise(T: Array) -> Aspects:
+    """The result is near the answer, but not within 1e-6. Stepping stops too soon, or something
+    rounds it. In a slow chain, the error is many times the last change."""
+    return {"result": Close(stationary_distribution(T), 0.01 if T[T > 0].min() > 0.01 else 0.5)}
+
+
+@stationary.symptom
+@mistake(Fault.EQUATION)
+def not_stationary(T: Array) -> Aspects:
+    """The result doesn't satisfy both of mu @ T == mu and mu.sum() == 1. If you use eigenvectors,
+    take the column of np.linalg.eig(T.T) whose eigenvalue is nearest to 1."""
+    return {"result": Between(np.full(len(T), -np.inf), np.inf)}
 
 
 def expect_forgets(T: Array) -> Equal:
@@ -171,7 +236,7 @@ forgets = Question(
 
 @forgets.row()
 def cycles(rng: Rng) -> Cases:
-    """A chain that cycles never forgets its start."""
+    """Whether it forgets, for chains with and without cycles."""
     yield Case(T=WEATHER)
     yield Case(T=FLIP)
     yield Case(T=np.array([[0, 1, 0], [0.5, 0, 0.5], [1, 0, 0]]))
@@ -182,7 +247,7 @@ def cycles(rng: Rng) -> Cases:
 
 @forgets.row()
 def closed_classes(rng: Rng) -> Cases:
-    """A chain may forget its start with one closed class, and never with two."""
+    """Whether it forgets, for chains with one closed class or two."""
     yield Case(T=np.array([[1.0]]))
     yield Case(T=np.eye(2))
     yield Case(T=TRAP)
@@ -208,3 +273,26 @@ def hidden_cycles(rng: Rng) -> Cases:
 def hidden_closed_classes(rng: Rng) -> Cases:
     """Whether it forgets, for other chains with one closed class or two."""
     return shuffled(rng, [LEAKY, LEAKY_CYCLE, FORK, APART])
+
+
+def every_kind(rng: Rng) -> Cases:
+    return shuffled(rng, [*SETTLING, TWO_CYCLE, INTO_CYCLE, FORK, APART])
+
+
+add_random_rows(forgets, every_kind, weight=0.75)
+
+
+@forgets.symptom
+@mistake(Fault.SLIP)
+def too_strict(T: Array) -> Aspects | None:
+    """It says no for some chains that do forget. Such a chain may have zeros in T, and states that
+    it never returns to. If you compare numbers, allow for rounding."""
+    return {"result": Equal(False)} if forgets_start(T) else None
+
+
+@forgets.symptom
+@mistake(Fault.SLIP)
+def too_lenient(T: Array) -> Aspects | None:
+    """It says yes for some chains that don't forget. From every start, the distribution must both
+    settle and reach the same limit. If you use eigenvalues, allow for rounding."""
+    return None if forgets_start(T) else {"result": Equal(True)}

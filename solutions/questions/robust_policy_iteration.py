@@ -4,20 +4,40 @@ from itertools import islice
 import numpy as np
 
 from autograder.authoring import (
+    Anything,
     Aspects,
     Case,
     Cases,
     Choice,
+    Fault,
     Fragile,
+    Not,
     Question,
     Rng,
     Satisfies,
     Steps,
+    mistake,
 )
-from environments import deterministic, from_text, loops, rover
+from environments import MDP, deterministic, from_text, loops, rover
 from solutions.planning import _q_values, policy_evaluation, robust_policy_iteration
-from solutions.questions._bank import DETOUR, EVALUATION, LOOK_AHEAD
-from solutions.questions._common import best_actions, corridor, near, world
+from solutions.questions._bank import (
+    DETOUR,
+    EVALUATION,
+    LOOK_AHEAD,
+    add_random_rows,
+    add_side_effect_rows,
+    wrong_result,
+)
+from solutions.questions._common import (
+    best_actions,
+    corridor,
+    discount,
+    near,
+    roughly,
+    varied_cases,
+    world,
+)
+from solutions.questions._symptoms import add_edge_symptoms
 
 Array = np.ndarray
 # With a linear solve, the textbook's version cycles on about three in four of these grids, though
@@ -29,8 +49,8 @@ PATIENCE = 3
 
 def expect(R: Array, P: Array, gamma: float) -> Aspects:
     V, _, history = robust_policy_iteration(R, P, gamma)
-    optimal = best_actions(_q_values(R, P, gamma, V))
-    answer: Aspects = {"V": near(V), "policy": Choice(optimal)}
+    optimal = best_actions(Q := _q_values(R, P, gamma, V))
+    answer: Aspects = {"V": near(V), "policy": Choice(optimal, Q)}
     if has_ties(optimal):
         return answer | {"circling": Satisfies("solutions.checks.histories:makes_progress")}
     values = [policy_evaluation(R, P, gamma, policy) for policy in history[:-1]]
@@ -87,10 +107,14 @@ def without_ties(rng: Rng) -> Cases:
     yield Case(DETOUR, gamma=0.5)
     yield Case(rover(), gamma=0.5)
     yield Case(loops([[-4, -2], [-1, -3]]), gamma=0.5)
+    yield Case(loops([[-9, -5], [-1, -3], [2, 1]]), gamma=0.9)
+    yield Case(DETOUR, gamma=0.0)
+    yield Case(world(rng, "dense", 3, 1), gamma=0.6)
+    yield Case(corridor(5), gamma=0.9, patience=PATIENCE)
     yield eventful(rng, 8)
 
 
-@question.row(judges=["V", "policy"])
+@question.row(judges=["V", "policy"], weight=1.5)
 def real_gains(rng: Rng) -> Cases:
     """It takes every real gain, however small, for as many rounds as that needs."""
     yield Case(loops([[1, 1.002, 0.5]]), gamma=0.5)
@@ -119,7 +143,24 @@ def hidden_blurred_ties(rng: Rng) -> Cases:
     yield from islice(symmetric_grids(rng), GRIDS)
 
 
+def random_worlds(rng: Rng) -> Cases:
+    def without_any_tie(R: Array, P: Array, gamma: float) -> None:
+        if "circling" in expect(R, P, gamma):
+            raise Fragile("ties have tests of their own")
+
+    for case in varied_cases(rng, without_any_tie, lambda number, mdp: {"gamma": discount(rng)}):
+        (R, P), gamma = case.bundles[0], case.named["gamma"]
+        # The contract promises that no optimal value is above 100 in size.
+        yield case if np.abs(R).max() <= 40 else Case(MDP((R * 0.4).round(3), P), gamma=gamma)
+
+
+add_random_rows(question, random_worlds)
+add_side_effect_rows(question, lambda rng: eventful(rng, 5), weight=0.4)
+add_edge_symptoms(question)
+
+
 @question.symptom
+@mistake(Fault.EQUATION)
 def outlasts_the_cycle(R: Array, P: Array, gamma: float) -> Aspects | None:
     """Where actions tie, the answer is right but the history is not. A cap on the rounds only hides
     a cycle: stop when no state can gain."""
@@ -128,8 +169,52 @@ def outlasts_the_cycle(R: Array, P: Array, gamma: float) -> Aspects | None:
 
 
 @question.symptom
+@mistake(Fault.SLIP)
 def wrong_history(R: Array, P: Array, gamma: float) -> Aspects:
     """The answer is right, but history is not the path of policy iteration. Record each policy
     that you evaluate; evaluate it fully; then improve every state at once."""
     right = expect(R, P, gamma)
     return {"V": right["V"], "policy": right["policy"]}
+
+
+@question.symptom
+@mistake(Fault.SLIP)
+def imprecise(R: Array, P: Array, gamma: float) -> Aspects:
+    """V is near the optimal values, but not within 1e-6. The evaluation stops too soon, or
+    something rounds it."""
+    V = robust_policy_iteration(R, P, gamma)[0]
+    return {"V": roughly(V), "V.exact": Not(near(V))}
+
+
+@question.symptom
+@mistake(Fault.SLIP)
+def wrong_values_returned(R: Array, P: Array, gamma: float) -> Aspects:
+    """The policy is optimal, but V is not its value. Check the evaluation, and which array is
+    returned."""
+    right = expect(R, P, gamma)
+    return {"policy": right["policy"], "V": Not(right["V"])}
+
+
+@question.symptom
+@mistake(Fault.SLIP)
+def wrong_policy_returned(R: Array, P: Array, gamma: float) -> Aspects:
+    """V is right, but the policy is not optimal. Return the policy that V belongs to."""
+    right = expect(R, P, gamma)
+    return {"V": right["V"], "policy": Not(right["policy"])}
+
+
+@question.symptom
+@mistake(Fault.EQUATION)
+def wrong_improvement(R: Array, P: Array, gamma: float) -> Aspects | None:
+    """The evaluation is right with one action, so look at the improvement and at when it stops.
+    Every state takes the action with the largest R[s, a] + gamma * (P[a, s] @ V), until none
+    can gain."""
+    return wrong_result(R.shape[1] > 1)
+
+
+@question.symptom
+@mistake(Fault.EQUATION)
+def wrong_evaluation(R: Array, P: Array, gamma: float) -> Aspects | None:
+    """The evaluation is wrong: it fails even with one action, where there is nothing to improve."""
+    signs = wrong_result(True) or {}
+    return signs | {"any": Anything()} if R.shape[1] == 1 else signs

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 import environments as worlds
 from environments import Dice, Tram, chain, corner_grid, long_chain, loops, random_mdp, rover
 from solutions import planning
-from solutions.checks import histories
+from solutions.checks import beliefs, histories
 from solutions.questions import monte_carlo, robust_policy_iteration
 from solutions.questions.markov_chains import FLIP, WEATHER
 
@@ -106,7 +106,13 @@ def test_the_handouts_hand_checks():
     V, policy = planning.truncated_policy_iteration(*rover(), 0.5, RIGHT, 2, 1)
     assert_printed([*V, *policy[:2]], "1.25 0 0 0 0 2.5 15 1 1")
     certified = planning.certified_states(np.array([[5, 2], [1, 2.5]]), 1)
-    assert_printed([planning.greedy_loss_bound(1, 0.9), *certified], "18 1 0")
+    bounds = planning.error_bound(0.03, 0.85), planning.greedy_loss_bound(0.3, 0.7)
+    assert_printed([*bounds, *certified], "0.17 1.4 1 0")
+    assert_printed(planning.backward_induction(*rover(), 0.5, 2)[1][1, [0, 1, 5, 6]], "1 1 0 0")
+    V, _, residuals = planning.value_iteration(*rover(), 0.8, 0.01)
+    error = np.abs(V - optimum(rover(), 0.8)).max()
+    assert_printed([len(residuals), residuals[-1], error], "32 0.009904 0.039614")
+    assert "less than 5 times" in beliefs.misleading_residual((*rover(), 0.8, 32))
 
 
 def test_rover_improvement():

@@ -86,11 +86,14 @@ REFUTATIONS = [
 @pytest.mark.parametrize("check", REFUTATIONS)
 def test_a_counterexample_passes_until_any_part_is_junk(check):
     parts = getattr(planning, check.__name__)()
-    assert check(parts) is None
+    legal = getattr(limits, f"legal_{check.__name__}")
+    assert (check(parts), legal(parts)) == (None, None)
     for index, part in enumerate(parts):
         scaled = [np.add(part, shift) for shift in (np.nan, np.inf, -1e9)]
         for junk in None, "x", [], {}, [[1], [1, 2]], [part], np.ones((31, 31)), *scaled:
-            assert "should" in check([*parts[:index], junk, *parts[index + 1 :]])
+            spoiled = [*parts[:index], junk, *parts[index + 1 :]]
+            assert "should" in check(spoiled)
+            assert legal(spoiled) == check(spoiled)
 
 
 def test_rounding_dust_in_a_probability_counts_as_zero():
@@ -101,7 +104,9 @@ def test_rounding_dust_in_a_probability_counts_as_zero():
 
 def test_checks_that_plan_stay_with_staff(course):
     public = public_part(freeze(course.with_only("counterexamples")))
-    assert [task.function for task in public.tasks] == ["unsettled_chain", "diverging_process"]
+    rows = {row.name for task in public.tasks for row in task.rows}
+    legal = {f"legal_{check.__name__}" for check in REFUTATIONS}
+    assert rows == legal | {"unsettled_chain", "diverging_process"}
     assert list(public.staff) == ["solutions/checks/limits.py"]
 
 
