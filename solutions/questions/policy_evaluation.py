@@ -4,6 +4,7 @@ import numpy as np
 
 from autograder.authoring import (
     AnyOf,
+    Anything,
     Aspects,
     Between,
     Case,
@@ -284,6 +285,19 @@ def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array) -> Aspects
 
 
 add_edge_symptoms(question)
+
+
+@question.symptom
+@mistake(Fault.EQUATION)
+def no_exact_expectation(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
+    """It is about right where every move is certain, and wrong where chance plays a part. Add up
+    all next states and actions exactly, each times its probability. Sampling is not exact."""
+    V = policy_evaluation(R, P, gamma, policy)
+    if (P.max(axis=2) == 1).all() and (policy.ndim == 1 or (policy.max(axis=1) == 1).all()):
+        return {"V": roughly(V, 0.99 if gamma > 0.9 else gamma**20)}
+    return {"V": Between(V - np.inf, np.inf)} | (
+        {"result": Anything()} if gamma and P.all() and len(V) > 2 else {}
+    )
 
 
 @question.symptom

@@ -59,7 +59,15 @@ class Diagnosis:
         # With something still unexplained, a few matching choices may well be chance.
         sure = [fit for fit in fits if (proof := fit.proof([])).by_numbers or proof.enough]
         self.take(sure, absent)
-        unexplained, known = self.unexplained(), self.proved()
+        self.describe(self.unexplained(), self.proved())
+
+    def describe(self, unexplained: list[Call], known: set[str]) -> None:
+        """Finds symptoms for the failures that the `known` causes leave."""
+        few = len(self.failed) / 5
+        hangs = [call for call in unexplained if call.outcome.out_of_time]
+        if known and len(hangs) < few:  # Many faults make a loop run on, in some worlds.
+            self.add(dict.fromkeys(sorted(known), hangs))
+            unexplained = [call for call in unexplained if not call.outcome.out_of_time]
         # A crash and a wrong result seldom have one cause, so each may have its own symptom.
         crashes = [call for call in unexplained if call.outcome.failure]
         others = [call for call in unexplained if not call.outcome.failure]
@@ -67,13 +75,13 @@ class Diagnosis:
         for cause, calls in (covering(unexplained) or covering(crashes) | covering(others)).items():
             # Beside a known mistake, a symptom has to show on its own, where that one can't.
             alone = [c for c in calls if not (self.spoiled_parts(c) or c.case.evidence.like)]
-            few = len(calls) < len(self.failed) / 5
-            weak = len(alone) < (2 if self.symptoms.is_of_a_kind(cause, calls) else 5)
-            if known and few and weak:
+            if not known or self.symptoms.is_beyond_chance(cause, alone):
+                self.add({cause: calls})
+            elif len(calls) < few:
                 self.add(dict.fromkeys(sorted(known), calls))  # Most likely it is their effect too.
             else:
                 self.add({cause: calls})
-                self.unnamed |= {cause} - known if known and len(alone) < 2 else set()
+                self.unnamed |= {cause} - known
 
     def take(self, fits: list[Fit], absent: list[str]) -> None:
         """Starts again from these mistakes, and adds the symptoms that need no further proof."""

@@ -28,34 +28,34 @@ class FunctionRun:
     def run(self, rows: list[Row]) -> None:
         """Makes every call that these tests need."""
         earlier = dict(self.calls)
-        suspect = self.run_in_order(rows)
-        if not suspect or self.call_alone(suspect[0].case).wrong_about(suspect[1].judges):
+        self.run_in_order(rows)
+        suspects = [call for call in self.suspects(rows) if call.outcome.called]
+        ends = suspects[:1] + suspects[1:][-1:]  # The last has the most calls before it.
+        if all(_gist(self.call_alone(c.case).outcome) == _gist(c.outcome) for c in ends):
             return
         # Some of the fault may be what another function left behind, so start again without it.
         self.session.close()
         self.calls = earlier
         self.run_in_order(rows)
-        for row in rows:
-            for call in self.calls_of(row):
-                if call.wrong_about(row.judges) and not call.stale and not call.outcome.out_of_time:
-                    alone = self.call_alone(call.case)
-                    alone.stale = not alone.wrong_about(row.judges)
-                    self.calls[call.case.retry] = alone
+        for call in self.suspects(rows):
+            if not call.stale:
+                alone = self.calls[call.case.retry] = self.call_alone(call.case)
+                alone.stale = len(alone.wrong_aspects) < len(call.wrong_aspects)
 
-    def run_in_order(self, rows: list[Row]) -> tuple[Call, Row] | None:
-        """Returns the first failure that a clean process might not have had."""
-        first = None
+    def suspects(self, rows: list[Row]) -> list[Call]:
+        """The failed calls that a clean process might have got right, in the order of calling."""
+        failed = {call.case.retry for call in self.failed_calls(rows)}
+        calls = (call for case, call in self.calls.items() if case in failed)
+        return [call for call in calls if not (call.outcome.out_of_time or call.unwritten)]
+
+    def run_in_order(self, rows: list[Row]) -> None:
         self.send_ahead(rows)
         for row in rows:
             for case in row.cases:
                 if case.retry not in self.calls:
                     self.calls[case.retry] = self.call(case)
-                call = self.calls[case.retry]
-                if call.outcome.out_of_time:
+                if self.calls[case.retry].outcome.out_of_time:
                     break  # The test is lost, and its other cases would only cost time.
-                if not first and call.wrong_about(row.judges) and not call.unwritten:
-                    first = call, row
-        return first
 
     def send_ahead(self, rows: list[Row]) -> None:
         due: dict[str, FrozenCase] = {}

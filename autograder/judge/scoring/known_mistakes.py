@@ -60,7 +60,7 @@ class Fit:
             by_numbers=list(by_case.values()).count(NUMBERS) >= needed,
             enough=sum(by_case.values()) >= needed,
             share=len(alone & by_case.keys()) / len(alone) if alone else 0,
-            # With so little proof, it must match wherever it shows, and nothing may speak against it.
+            # With so little proof, it must match wherever it shows, with nothing against it.
             flawless=not self.against
             and _cases(self.matched) >= _cases(self.spoiled) - self.untried,
         )

@@ -102,7 +102,9 @@ def side_effect(call: Call) -> list[str]:
     if call.outcome.changed:
         names = " and ".join(call.task.parameters[i] for i in call.outcome.changed)
         return [f"On {call.case.label}, it changed its argument {names}."]
-    return [f"On {call.case.label}, it is right as a first call, but wrong after other calls."]
+    return [
+        f"On {call.case.label}, it gives a worse result after other calls than as a first call."
+    ]
 
 
 def without_inputs(call: Call, aspect: str) -> str:

@@ -156,7 +156,7 @@ class Packaging:
 
 def _returns_a_result(call: Call) -> bool:
     should_raise = any(isinstance(each, Raises) for each in call.case.expected.values())
-    return not (call.outcome.failure or should_raise or call.outcome.value is None)
+    return not (call.outcome.failure or should_raise or isinstance(call.outcome.value, Odd | None))
 
 
 def _is_nothing(value: Any) -> bool:

@@ -11,6 +11,7 @@ from autograder.judge.suite.model import cause_of
 from autograder.judge.suite.plain_data import numbers_in
 
 MOST_AT_ONCE = 2
+CHANCE = 0.03
 Excused = Callable[[Call], set[str]]  # The parts of a result that a known mistake has spoiled.
 
 
@@ -58,11 +59,13 @@ class Symptoms:
         marked = [call for call, each in signs if any(type(m) is Anything for m in each.values())]
         return all(call.first_wrong for call in marked) and len(marked) < len(self.calls)
 
-    def is_of_a_kind(self, cause: str, calls: list[Call]) -> bool:
-        """Whether these failures are crashes, or all of one kind of case that the cause marks."""
-        signs = (c.case.evidence.symptoms.get(cause, {}).values() for c in calls)
-        marked = all(any(type(each) is Anything for each in some) for some in signs)
-        return marked or all(call.outcome.failure for call in calls)
+    def is_beyond_chance(self, cause: str, calls: list[Call]) -> bool:
+        """Whether so many failures would hardly all fit the symptom, if it weren't their cause."""
+        applies = sum(cause in call.case.evidence.symptoms for call in self.calls) / len(self.calls)
+        signs = [sign for c in calls for sign in c.case.evidence.symptoms.get(cause, {}).values()]
+        only_a_kind_of_case = all(type(sign) is Anything for sign in signs)
+        each = applies if only_a_kind_of_case else applies / 2
+        return each ** len(calls) < CHANCE
 
     def in_the_numbers(self, failed: list[Call]) -> str | None:
         if any(call.outcome.failure or call.misshapen for call in failed):
