@@ -94,13 +94,14 @@ def grade(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade a file, a folder of submissions, or an LMS download."""
+    from autograder.authoring.audit import require_right_reference
     from autograder.authoring.freeze import frozen
     from autograder.classroom.grade_class import grade_class
     from autograder.classroom.output.summary import describe
     from autograder.publish.marking_guide import marking_guide
 
     found = _open(course)
-    suite = frozen(found)
+    require_right_reference(suite := frozen(found))
     with progress_bar() as progress:
         summary = grade_class(
             path,

@@ -15,3 +15,7 @@ class SeveralSolutions(NeedsHuman):
 
 class GraderFault(Exception):
     """The grader broke, through no fault of the submission, so there is no grade."""
+
+
+class CourseFault(GraderFault):
+    """The course's own code broke, so grading again won't help until it is fixed."""

@@ -1,7 +1,8 @@
 """What a course's question files import."""
 
 from autograder.authoring.mistakes import mistake, mistakes_in
-from autograder.authoring.question import Case, Cases, Fragile, Question, Rng
+from autograder.authoring.question import Case, Cases, Fragile, Question, Rng, Script
+from autograder.judge.suite.arguments import Code
 from autograder.judge.suite.faults import Fault
 from autograder.judge.suite.matchers import (
     AnyOf,
@@ -21,4 +22,4 @@ from autograder.judge.suite.matchers import (
     Satisfies,
     Steps,
 )
-from autograder.judge.suite.model import Aspects, Code
+from autograder.judge.suite.model import Aspects

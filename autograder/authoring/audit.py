@@ -1,6 +1,8 @@
 """Testing the rubric itself, with the real judge: right work scores in full, wrong work doesn't."""
 
+import importlib
 import math
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,13 +12,14 @@ from typing import Literal
 from autograder.authoring.course import Course
 from autograder.authoring.deductions import deductions_of, faults_of
 from autograder.authoring.public_suite import checks_of
+from autograder.authoring.freeze import can_be_substituted
 from autograder.authoring.stubs import stubs_of
 from autograder.errors import GraderFault, InputError
 from autograder.judge.execution.process import Spawn, Spawned
 from autograder.judge.run_suite import judge
 from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.dependencies import Outline, Scope
-from autograder.judge.submission.program import Cell, Program
+from autograder.judge.submission.program import Cell, Program, module_name
 from autograder.judge.suite.faults import Fault
 from autograder.judge.suite.model import Suite, Task, cause_of, total
 from autograder.sandbox.confinement import confined
@@ -27,8 +30,13 @@ IMPATIENCE = 8  # Mistakes that loop for ever get this much less time, to keep t
 MISTAKEN_SUBMISSION = """from autograder.authoring import mistakes_in
 from solutions.mistakes import {function} as _module
 _wrong = mistakes_in(_module)[{index}].function
-def {function}(*arguments): return _wrong(*arguments)
+def {function}(*arguments, **named): return _wrong(*arguments, **named)
+if isinstance(_wrong, type): {function} = _wrong
 """
+ADVICE = {
+    "changed_argument": "If students may change it, list it in Question(may_change=[…]).",
+    "forbidden_import": "If students may use a package, list it under `packages` in homework.yaml.",
+}
 ROUNDING = 0.05  # Points.
 
 
@@ -79,16 +87,59 @@ def audit(course: Course, suite: Suite) -> Audit:
     others, mistakes = list(_other_trials(course, suite)), list(_mistake_trials(course, suite))
     _run_all(suite, others)
     _run_all(_sharing_mistakes(course, suite, mistakes), mistakes)
-    problems = [problem for trial in (*others, *mistakes) for problem in _problems(trial)]
+    trials, warnings = [*others, *mistakes], _too_cheap(mistakes)
+    problems: list[str] = []
+    with course.importable():
+        reference = importlib.import_module(module_name(suite.reference))
+        fixed = [f for f in suite.functions if not can_be_substituted(getattr(reference, f))]
+        trimmed = {task.function: _left_out(course, task) for task in suite.tasks}
+    for trial in trials:
+        found = list(_problems(trial))
+        if trial.kind == "mistake" and trimmed[trial.function]:
+            warnings += [f"{trimmed[trial.function]}: {problem}" for problem in found]
+        elif trial.kind == "unwritten" and trial.function in fixed:
+            why = "A class, or a function with * in its def, can't be substituted."
+            warnings += [f"{problem.partition('. ')[0]}. {why}" for problem in found]
+        else:
+            problems += found
     return Audit(
-        [*others, *mistakes], [*problems, *_weak_tests(suite, mistakes)], _too_cheap(mistakes)
+        trials, [*problems, *_falsely_hidden(suite)], [*warnings, *_unproved_tests(suite, mistakes)]
     )
+
+
+def _left_out(course: Course, task: Task) -> str:
+    """An instructor may drop any test, and with it the only case that shows some mistake."""
+    (question,) = (q for q in course.load_question(task.question) if q.function == task.function)
+    names = [spec.name for spec in question.rows if spec.name not in {r.name for r in task.rows}]
+    return f"With 0 points for {', '.join(names)}" * bool(names)
+
+
+def require_right_reference(suite: Suite) -> None:
+    """If the reference loses points on this machine, so would a student who is right."""
+    with _quickest_sandbox(suite) as spawn:
+        trial = _reference_trial(suite)
+        trial.marks = judge(suite, trial.program, spawn)
+    if trial.lost:
+        raise InputError(
+            f"Nothing was graded, since the reference scores {trial.marks.score:g} of "
+            f"{suite.max_score:g}. {next(_problems(trial))}\n"
+            "Fix the course. `homework audit` lists every problem."
+        )
+
+
+def _reference_trial(suite: Suite) -> Trial:
+    main = f"{suite.module}.py"
+    program = Program.of(main, {main: suite.staff[suite.reference]})
+    return Trial("right", suite.reference, program, suite.tasks)
 
 
 def _run_all(suite: Suite, trials: list[Trial]) -> None:
     def run(index: int, spawn: Spawn) -> Marks:
         trial = trials[index]
-        return judge(replace(suite, tasks=trial.tasks), trial.program, spawn, Scope.WHOLE)
+        try:
+            return judge(replace(suite, tasks=trial.tasks), trial.program, spawn, Scope.WHOLE)
+        except GraderFault as fault:
+            raise InputError(f"The audit of {trial.name} stopped, since {fault}.") from None
 
     sandbox = partial(_quickest_sandbox, suite)
     with closing(in_parallel(run, range(len(trials)), sandbox)) as results:
@@ -112,13 +163,12 @@ def _quickest_sandbox(suite: Suite) -> Iterator[Spawn]:
 def _other_trials(course: Course, suite: Suite) -> Iterator[Trial]:
     main, reference = f"{suite.module}.py", suite.staff[suite.reference]
     for path, text in course.under("solutions/alternatives").items():
-        if any(f"def {function}(" in text for function in suite.functions):
+        if any(re.search(rf"\b(def|class) {function}\b", text) for function in suite.functions):
             cells = [Cell(suite.reference, reference), Cell(path, text)]
             yield Trial("right", path, Program(main, main, {main: cells}), suite.tasks)
-    right, stubs = (Program.of(main, {main: text}) for text in (reference, stubs_of(suite).script))
-    yield Trial("right", suite.reference, right, suite.tasks)
-    yield Trial("stubs", "the stubs", stubs, suite.tasks)
-    outline = Outline(right, suite.functions)
+    yield (right := _reference_trial(suite))
+    yield Trial("stubs", "the stubs", Program.of(main, {main: stubs_of(suite).script}), suite.tasks)
+    outline = Outline(right.program, suite.functions)
     for task in suite.tasks:
         function = task.function
         callers = [t for t in suite.tasks if t is not task and outline.uses(t.function, function)]
@@ -158,7 +208,9 @@ def _sharing_mistakes(course: Course, suite: Suite, trials: list[Trial]) -> Suit
 def _problems(trial: Trial) -> Iterator[str]:
     if trial.kind == "right":
         for row in trial.lost:
-            yield f"{trial.name} is right, but fails {row.name}: {row.detail or row.message}"
+            advice = "".join(f"\n{ADVICE[cause]}" for cause in row.causes if cause in ADVICE)
+            message = (row.detail or row.message) + advice
+            yield f"{trial.name} is right, but fails {row.name}: {message}"
         yield from (f"{trial.name}: {note}" for note in trial.marks.notes)
     elif trial.kind == "stubs":
         if trial.marks.score:
@@ -210,13 +262,20 @@ def _too_cheap(mistakes: list[Trial]) -> list[str]:
     ]
 
 
-def _weak_tests(suite: Suite, mistakes: list[Trial]) -> Iterator[str]:
+def _unproved_tests(suite: Suite, mistakes: list[Trial]) -> Iterator[str]:
     failed = {(row.question, row.name) for trial in mistakes for row in trial.lost}
+    for task in suite.tasks:
+        names = [row.name for row in task.rows if (task.question, row.name) not in failed]
+        if names and 0 not in task.prices.values():
+            yield (
+                f"No mistake fails {task.question}'s test{'s' * (len(names) > 1)} "
+                f"{', '.join(names)}. Add one to solutions/mistakes/{task.function}.py."
+            )
+
+
+def _falsely_hidden(suite: Suite) -> Iterator[str]:
     for task in suite.tasks:
         public = {case.retry for row in task.rows if not row.hidden for case in row.cases}
         for row in task.rows:
-            if (task.question, row.name) not in failed and 0 not in task.prices.values():
-                where = f"solutions/mistakes/{task.function}.py"
-                yield f"No mistake fails {task.question}'s test {row.name}. Add one to {where}."
             if row.hidden and all(case.retry in public for case in row.cases):
                 yield f"{task.question}'s hidden test {row.name} has only public cases. Add more."

@@ -18,9 +18,9 @@ from autograder.authoring.mistakes import Mistake, mistakes_in
 from autograder.authoring.question import Question
 from autograder.errors import InputError
 from autograder.judge.execution.child.importer import share
+from autograder.judge.suite.arguments import SHARED
 
 ENGINE = Path(__file__).parents[1]
-SHARED = "environments"
 PARTS = (FILE, "assignment", SHARED, "solutions")
 SEED_FILE = "solutions/seed.txt"
 UNSET_POINTS = 10.0
@@ -42,6 +42,11 @@ def copy_course(target: Path) -> None:
         source = bundled_course() / part
         shutil.copytree(source, target / part, ignore=unwanted, copy_function=shutil.copyfile)
     (target / ".gitignore").write_text("__pycache__/\n.cache/\n/dist/\n/out/\n")
+    _draw_seed(target)
+
+
+def _draw_seed(root: Path) -> None:
+    (root / SEED_FILE).write_text(secrets.token_hex(16) + "\n")
 
 
 def find_course(given: Path | None = None) -> "Course":
@@ -63,12 +68,12 @@ class Course:
 
     @cached_property
     def seed(self) -> str:
-        """The hidden cases' secret, drawn when it is first needed and then kept."""
+        """The hidden cases' secret, which `init` draws. A course without one draws it now."""
         if self.fixed_seed:
             return self.fixed_seed
         path = self.root / SEED_FILE
         if not path.exists():
-            path.write_text(secrets.token_hex(16) + "\n")
+            _draw_seed(self.root)
         if not (seed := path.read_text(encoding="utf-8-sig", errors="replace").strip()):
             raise InputError(f"{SEED_FILE} is empty. Restore it, or delete it to get a new one.")
         return seed

@@ -5,36 +5,34 @@ import importlib
 import inspect
 import os
 import random
+import traceback
 from contextlib import suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from autograder.atomic_write import write_atomically
-from autograder.authoring.case_arguments import Arguments, fresh_copies
+from autograder.authoring.case_arguments import Arguments, Unusable, fresh_copies
 from autograder.authoring.config import suggestion
-from autograder.authoring.course import SHARED, Course
+from autograder.authoring.course import Course
 from autograder.authoring.deductions import prices_of, require_known_functions
+from autograder.authoring.expectations import as_aspects, require_storable, same_as
 from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
 from autograder.authoring.mistakes import Mistake
 from autograder.authoring.points import points_by_row
 from autograder.authoring.public_suite import checks_of
 from autograder.authoring.question import Case, Fragile, Question, RowSpec
 from autograder.authoring.written import written_points
-from autograder.errors import InputError
+from autograder.errors import CourseFault, InputError
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
 from autograder.judge.submission.program import module_name
 from autograder.judge.suite.faults import HINTS, SIDE_EFFECTS
+from autograder.judge.suite.arguments import SHARED, apply
 from autograder.judge.suite.matchers import (
     AnyOf,
     Anything,
-    Close,
-    Equal,
-    Matcher,
     Raises,
     Satisfies,
 )
@@ -45,9 +43,9 @@ from autograder.judge.suite.model import (
     Row,
     Suite,
     Task,
+    packages_in,
     total,
 )
-from autograder.judge.suite.plain_data import as_lists
 
 REDRAWS = 300
 
@@ -118,9 +116,10 @@ def freeze(course: Course) -> Suite:
 class Freezer:
     def __init__(self, course: Course, name: str, question: Question) -> None:
         self.course, self.question = course, question
-        self.packages = [SHARED] if course.under(SHARED) else []
+        self.shared = course.under(SHARED)
+        self.own_expectations: dict[str, str] = {}
         self.module = importlib.import_module(f"solutions.{course.config.module}")
-        functions = [name for name, _ in inspect.getmembers(self.module, inspect.isfunction)]
+        functions = [name for name, each in vars(self.module).items() if callable(each)]
         for function in (question.function, *question.helpers):
             if function not in functions:
                 problem = f"{course.reference} has no {function}. {suggestion(function, functions)}"
@@ -134,9 +133,9 @@ class Freezer:
                 problem = f"{each.cause} needs a docstring, which is its hint"
                 raise InputError(f"{_place_of(each.function)}: {problem}.")
         parameters = list(inspect.signature(self.reference).parameters)
-        self.blank = Task(
-            name, question.function, parameters, question.returns, question.helpers, [], hints
-        )
+        helpers = [h for h in question.helpers if can_be_substituted(getattr(self.module, h))]
+        self.blank = Task(name, question.function, parameters, question.returns, helpers, [], hints)
+        self.blank.may_change = question.may_change
         self.blank.symptoms = [each.name for each in question.symptoms]
         self.blank.conclusive = question.conclusive
         self.finished: dict[str, FrozenCase] = {}  # Tests may share a case.
@@ -146,22 +145,40 @@ class Freezer:
         self.blank.points = total(points[spec.name] for spec in specs)
         causes = [*self.question.symptoms, *self.mistakes]
         self.blank.prices = prices_of(self.course.config, self.blank, causes)
-        return replace(self.blank, rows=[self.row(spec, points[spec.name]) for spec in specs])
+        rows = [self.row(spec, points[spec.name]) for spec in specs]
+        sent = (name for row in rows for case in row.cases for name in case.names)
+        known = dict.fromkeys([*self.blank.parameters, *sent])
+        for name in self.question.may_change:
+            if name not in known and len(specs) == len(self.question.rows):
+                problem = (
+                    f"may_change names {name}, which is no argument. {suggestion(name, known)}"
+                )
+                raise InputError(f"{self.question.place}: {problem}")
+        return replace(self.blank, rows=rows)
 
     def row(self, spec: RowSpec, points: float) -> Row:
         place = f"{_place_of(spec.draw)}: the test {spec.name}"
+        try:
+            return self.usable_row(spec, points, place)
+        except Unusable as problem:
+            raise InputError(f"{place} yields an unusable case: {problem}.") from None
+        except CourseFault as fault:
+            raise InputError(f"{place} can't be judged, since {fault}. Fix that.") from None
+
+    def usable_row(self, spec: RowSpec, points: float, place: str) -> Row:
         drawn = self.draw(spec, place)
         if not (cases := [case for _, case in drawn]):
             raise InputError(f"{place} has no cases. Yield at least one Case.")
         _require_judged(spec, cases, place)
+        hidden = not self.ships(set(checks_of(cases)), place) or spec.hidden
         short = ""
         for index, (arguments, case) in enumerate(drawn):
             if case.retry not in self.finished:
+                require_storable(case.expected)
                 self.finished[case.retry] = self.with_evidence(arguments, case, short)
             finished = self.finished[case.retry]
             cases[index] = replace(finished, patience=case.patience, yardstick=case.yardstick)
             short = finished.evidence.like or case.retry
-        hidden = spec.hidden or not self.ships(set(checks_of(cases)), place)
         return Row(spec.name, spec.title, points, hidden, spec.judges, spec.side_effects, cases)
 
     def ships(self, checks: set[str], place: str) -> bool:
@@ -178,50 +195,58 @@ class Freezer:
             rng = random.Random(f"{secret}/{self.question.function}/{spec.draw.__name__}/{attempt}")
             untouched = rng.getstate()
             try:
-                return [self.case(case, spec, place) for case in spec.draw(rng)]
+                return [self.case(case, spec) for case in spec.draw(rng)]
             except Fragile as fragile:
                 problem = fragile
                 if rng.getstate() == untouched:
                     break
         raise InputError(f"{place} could be decided by rounding: {problem}. Change the case.")
 
-    def case(self, case: Case, spec: RowSpec, place: str) -> tuple[Arguments, FrozenCase]:
+    def case(self, case: Case) -> tuple[Arguments, FrozenCase]:
+        if not isinstance(case, Case):
+            raise Unusable(f"{case!r} is not a Case or a Script")
+        arguments = Arguments(case, self.question.function, self.reference, self.shared)
         try:
-            arguments = Arguments(case, self.reference, self.packages)
-        except (TypeError, AttributeError) as error:
-            raise InputError(f"{place} yields an unusable case: {error}.") from None
-        if spec.expect:  # Tests share a call only if its line to try is the same.
-            arguments.retry += f"  # {spec.name}"
-        expect = spec.expect or self.question.expect or self.same
-        try:
-            expected = self.aspects(expect(*arguments.fresh()))
+            expected = as_aspects(case.expected or self.expected(arguments))
         except Fragile as fragile:
             raise Fragile(f"on {arguments.label}, {fragile}") from None
-        options = case.patience, case.yardstick
+        options = case.patience, case.yardstick, arguments.names
         call = arguments.label, arguments.retry, arguments.sent
-        return arguments, FrozenCase(*call, expected, *options)
+        made = FrozenCase(*call, expected, *options)
+        # A call is made once, however many tests have it, so it has one expectation.
+        own = repr(case.expected)
+        if self.own_expectations.setdefault(made.retry, own) != own:
+            raise Unusable(f"another case makes the call {made.retry}, and expects something else")
+        return arguments, made
 
-    def same(self, *arguments: Any) -> Matcher:
-        """The default expectation: the reference's own result."""
-        result = self.reference(*arguments)
-        if isinstance(result, float) or (isinstance(result, np.ndarray) and result.dtype == float):
-            return Close(result, 1e-9, 1e-9)
-        return Equal(as_lists(result))
-
-    def aspects(self, given: Matcher | Aspects) -> Aspects:
-        aspects = given if isinstance(given, dict) else {"result": given}
-        if not aspects or not all(isinstance(each, Matcher) for each in aspects.values()):
-            problem = f"expected a matcher, or a dict of them, but got {given!r}"
-            raise InputError(f"{self.question.place}: {problem}.")
-        return aspects
+    def expected(self, arguments: Arguments) -> Any:
+        expect = self.question.expect
+        try:
+            if expect:
+                return apply(expect, arguments.inputs())
+            result = apply(self.reference, arguments.fresh())
+        except Fragile:
+            raise
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            if expect and any(frame.filename in self.course.sources for frame in frames):
+                raise  # It is reported with its own line.
+            lines = [f for f in frames if f.filename in self.course.sources]
+            where = "".join(f" at {f.filename}, line {f.lineno}" for f in lines[-1:])
+            who = "`expect`" if expect else "the reference"
+            advice = f'. If it should, add .expecting(Raises("{type(error).__name__}")) to the case'
+            raise Unusable(
+                f"on {arguments.label}, {who} raised {error!r}{where}{advice * bool(lines)}"
+            ) from None
+        return same_as(result)
 
     def with_evidence(self, arguments: Arguments, case: FrozenCase, short: str) -> FrozenCase:
         """`short` is an earlier case of the test, which stands in for this one if that is long."""
         allowed = [each for each in self.mistakes if self.blank.prices.get(each.cause) == 0]
         evidence = Evidence({}, {})
         for symptom in self.question.symptoms:
-            if signs := symptom.function(*arguments.fresh()):
-                evidence.symptoms[symptom.name] = self.aspects(signs)
+            if signs := apply(symptom.function, arguments.inputs()):
+                evidence.symptoms[symptom.name] = as_aspects(signs)
         right, lines = run_counted(self.reference, arguments.fresh(), LONG)
         evidence.like = "" if right and not case.yardstick else short
         # Any longer, and the mistake is taken to loop for ever.
@@ -247,10 +272,17 @@ class Freezer:
 
     def ask_checker(self, target: str, given: list[Any]) -> Outcome:
         module, name = target.split(":")
-        check = getattr(importlib.import_module(module), name)
-        arguments = fresh_copies(given, self.packages)
+        if not (check := getattr(importlib.import_module(module), name, None)):
+            raise CourseFault(f"{module} has no {name}")
+        arguments = fresh_copies(given, packages_in(self.shared))
         answer, _ = run_counted(check, arguments, 100 * LONG)
         return answer or Outcome(failure=Failure(Kind.TIMEOUT))
+
+
+def can_be_substituted(helper: Any) -> bool:
+    """The staff's version runs in another process, and gets plain arguments by position."""
+    kinds = (each.kind for each in inspect.signature(helper).parameters.values())
+    return not inspect.isclass(helper) and all(k < inspect.Parameter.VAR_POSITIONAL for k in kinds)
 
 
 def _accepting(case: FrozenCase, results: Aspects) -> FrozenCase:
@@ -266,7 +298,9 @@ def _accepting(case: FrozenCase, results: Aspects) -> FrozenCase:
 
 
 def _place_of(function: Any) -> str:
-    code = getattr(function, "func", function).__code__
+    if inspect.isclass(function := getattr(function, "func", function)):
+        return f"{function.__module__.replace('.', '/')}.py"
+    code = function.__code__
     return f"{code.co_filename}, line {code.co_firstlineno}"
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from autograder.judge.execution import wire
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
+from autograder.judge.suite.arguments import apply
 from autograder.judge.suite.matchers import Raises
 from autograder.judge.suite.model import Aspects
 
@@ -37,7 +38,7 @@ def run_counted(function: Function, arguments: list[Any], most: int) -> tuple[Ou
     with warnings.catch_warnings(action="ignore"):
         sys.settrace(lambda f, *_: count if f.f_code.co_filename.startswith("solutions/") else None)
         try:
-            return Outcome(wire.plain(function(*arguments))), lines
+            return Outcome(wire.plain(apply(function, arguments))), lines
         except (TooLong, wire.TooLarge):
             return None, lines
         except Exception as error:

@@ -1,4 +1,4 @@
-"""A course's known mistakes: each public function of `solutions/mistakes/<function>.py`.
+"""A course's known mistakes: each public function or class of `solutions/mistakes/<name>.py`.
 
 A docstring is the student's hint, and `name__variant` is another way to make the mistake `name`.
 """
@@ -40,7 +40,7 @@ def mistake(
             keyword_only = name in inspect.getfullargspec(function).kwonlyargs
             if not (keyword_only and isinstance(values, Sequence) and values):
                 raise TypeError(f"{name} needs a list of values, and a place after * in the def")
-        vars(function).update(parameters=parameters, fault=fault)
+        function._mistake = parameters, fault  # type: ignore[attr-defined]
         return function
 
     return mark
@@ -51,7 +51,8 @@ def mistakes_in(module: ModuleType, *names: str) -> list[Mistake]:
     functions = {
         name: each
         for name, each in vars(module).items()
-        if inspect.isfunction(each) and each.__module__ == module.__name__ and name[0] != "_"
+        if inspect.isfunction(each) or inspect.isclass(each)
+        if each.__module__ == module.__name__ and name[0] != "_"
     }
     hints = {cause_of(name): sentence(each) for name, each in functions.items() if each.__doc__}
     return [
@@ -62,7 +63,7 @@ def mistakes_in(module: ModuleType, *names: str) -> list[Mistake]:
 
 
 def variants(name: str, function: Callable[..., Any], hint: str) -> Iterator[Mistake]:
-    parameters, fault = vars(function).get("parameters", {}), vars(function).get("fault")
+    parameters, fault = vars(function).get("_mistake", ({}, None))
     for choice in product(*map(enumerate, parameters.values())):
         made, keywords = Mistake(name, cause_of(name), hint, function, fault), {}
         for key, (number, value) in zip(parameters, choice, strict=True):
@@ -71,7 +72,7 @@ def variants(name: str, function: Callable[..., Any], hint: str) -> Iterator[Mis
             else:  # Another object's repr may differ from run to run.
                 made.name += f"__{key}={value if isinstance(value, int | float) else number}"
             keywords[key] = value
-        yield replace(made, function=partial(function, **keywords))
+        yield replace(made, function=partial(function, **keywords) if keywords else function)
 
 
 def sentence(function: Callable[..., Any]) -> str:

@@ -1,10 +1,12 @@
 """How an instructor writes a question: tests made of cases, and what each call should give."""
 
+import ast
 import inspect
 import random
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from autograder.authoring.mistakes import Mistake, sentence, variants
 from autograder.judge.suite.matchers import Matcher
@@ -13,6 +15,7 @@ from autograder.judge.suite.model import Aspects
 # Its draws are the same on every machine, which NumPy doesn't promise of its own generators.
 Rng = random.Random
 Expect = Callable[..., Matcher | Aspects]
+OPTIONS = ("patience", "yardstick", "only_for_numbers")
 Symptom = TypeVar("Symptom", bound=Callable[..., Matcher | Aspects | None])
 
 
@@ -24,21 +27,47 @@ class Case:
     """One call.
 
     Each of `bundles` unpacks into the leading arguments, and has a `repr` that rebuilds it. The
-    other arguments go by the reference's names, though the student gets them by position.
-    `patience` multiplies the time limit, or the time that the function `yardstick` takes.
-    `only_for_numbers` is in courses of format 1, and has no effect: every case always runs.
+    other arguments go by the reference's names, and the student gets them by position if Python
+    allows it. Three names are options instead. `patience` multiplies the time limit, or the time
+    that the function `yardstick` takes. `only_for_numbers`, of version 0.1.0, has no effect.
     """
 
-    def __init__(
-        self,
-        *bundles: Iterable[Any],
-        patience: float = 1,
-        yardstick: str | None = None,
-        only_for_numbers: tuple[float, float] | None = None,
-        **named: Any,
-    ) -> None:
+    def __init__(self, /, *bundles: Iterable[Any], **named: Any) -> None:
+        self.options = {name: named.pop(name) for name in OPTIONS if name in named}
         self.bundles, self.named = bundles, named
-        self.patience, self.yardstick = patience, yardstick
+        self.expected: Matcher | Aspects | None = None
+
+    @property
+    def patience(self) -> float:
+        return float(self.options.get("patience", 1))
+
+    @property
+    def yardstick(self) -> str | None:
+        return self.options.get("yardstick")
+
+    def with_arguments(self, /, **named: Any) -> Self:
+        """Adds arguments, also one that has the name of an option."""
+        self.named |= named
+        return self
+
+    def expecting(self, expected: Matcher | Aspects) -> Self:
+        """Says what this case should give, in place of the question's `expect`."""
+        self.expected = expected
+        return self
+
+
+class Script(Case):
+    """Lines of Python that use the graded class or function. The last one's value is the result.
+
+    `named` are its variables. They are what `expect` is given.
+    """
+
+    def __init__(self, text: str, /, **named: Any) -> None:
+        super().__init__(**named)
+        self.text = textwrap.dedent(text).strip()
+        steps = ast.parse(self.text, "the script").body
+        if not steps or not isinstance(steps[-1], ast.Expr):
+            raise ValueError("a script's last line must be an expression, which gives its result")
 
 
 Cases = Iterator[Case]
@@ -57,12 +86,17 @@ class RowSpec:
     expect: Expect | None = None
 
 
+def _names(given: Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
 class Question:
-    """The tests that grade one function of the reference. A question's file may hold several.
+    """The tests that grade one function or class of the reference. A file may hold several.
 
     `expect` takes the function's arguments and gives a matcher, or one for each aspect of the
     result; without it, the result must be the reference's. `returns` names the result, or the
     parts of a tuple. `helpers` are graded functions that it may call: a wrong one is substituted.
+    `may_change` names the arguments that it is free to change.
     """
 
     def __init__(
@@ -72,10 +106,11 @@ class Question:
         *,
         returns: Sequence[str] = ("the result",),
         helpers: Sequence[str] = (),
+        may_change: Sequence[str] = (),
     ) -> None:
         self.function, self.expect = function, expect
-        self.returns = [returns] if isinstance(returns, str) else list(returns)
-        self.helpers = list(helpers)
+        self.returns, self.helpers = _names(returns), _names(helpers)
+        self.may_change = _names(may_change)
         self.rows: list[RowSpec] = []
         self.symptoms: list[Mistake] = []
         self.conclusive: list[str] = []
@@ -104,7 +139,7 @@ class Question:
         def add(draw: Draw) -> Draw:
             if not (text := title or sentence(draw)):
                 raise ValueError(f"{draw.__name__} needs a docstring, which is its title")
-            options = hidden, list(judges), side_effects, weight, expect
+            options = hidden, _names(judges), side_effects, weight, expect
             self.rows.append(RowSpec(name or draw.__name__, text.rstrip("."), draw, *options))
             return draw
 

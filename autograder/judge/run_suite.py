@@ -55,6 +55,7 @@ class SuiteRun:
             later = [note for note in self.notes.in_order() if note not in notes]
             for row in [row for row in lost if row.hidden][:1]:
                 row.message = "\n".join([row.message, *later]).strip()
+        calls = (call for run in self.runs.values() for call in run.calls.values())
         return Marks(
             self.program.file,
             rows,
@@ -63,6 +64,7 @@ class SuiteRun:
             max((run.usage for run in self.runs.values()), default=0),
             sorted(self.notes.refused_imports),
             " ".join(reasons[:3]),
+            sorted({each for call in calls for each in call.check_errors}) if lost else [],
         )
 
     def mark_all(self, hidden: bool) -> None:

@@ -47,4 +47,4 @@ def _test(row: Verdict) -> dict[str, Any]:
 def for_staff(graded: Graded) -> str:
     """What a student may not see. Gradescope shows the standard output to staff alone."""
     details = [f"{test_name(r.question, r.name)}\n{r.detail}" for r in graded.rows if r.detail]
-    return printable("\n\n".join([graded.reason, *details]).strip())
+    return printable("\n\n".join([graded.reason, *graded.check_errors, *details]).strip())

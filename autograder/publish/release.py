@@ -6,10 +6,11 @@ from pathlib import Path
 
 from autograder.atomic_write import write_atomically
 from autograder.authoring.audit import Audit, audit
-from autograder.authoring.course import SEED_FILE, SHARED, Course
+from autograder.authoring.course import SEED_FILE, Course
 from autograder.errors import InputError
 from autograder.judge.submission.parse import Broken, defined_by, is_stub, statements
 from autograder.judge.submission.program import Cell
+from autograder.judge.suite.arguments import SHARED
 from autograder.judge.suite.model import Suite
 from autograder.publish.autograder_zip import autograder_files
 from autograder.publish.handout import handout

@@ -213,11 +213,12 @@ def test_the_audit_finds_each_kind_of_weak_rubric_and_gates_publishing(course_co
         file.write(f"@question.row(hidden=True)\ndef again{body}")
         file.write(f'@question.row(judges=["accepted"])\ndef idle{body}')
     course = find_course(course_copy)
-    problems = "\n".join(audit(course, frozen(course)).problems)
+    result = audit(course, frozen(course))
+    problems = "\n".join(result.problems)
     assert "vectorised.py is right, but fails zero_discount" in problems
     assert "shortcut_before_checks passes every public test" in problems
     assert "hidden test again has only public cases" in problems
-    assert "No mistake fails stopping_threshold's test idle" in problems
+    assert "No mistake fails stopping_threshold's test idle" in "".join(result.warnings)
     output = run("-m", "autograder", "publish", "--out", "dist", cwd=course_copy, status=1)
     assert "Nothing was published" in output
     assert not (course_copy / "dist").exists()

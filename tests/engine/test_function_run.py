@@ -18,7 +18,9 @@ SECONDS = 0.2
 
 def one_test(name, *numbers, matcher=None):
     cases = [
-        FrozenCase(f"n={n}", f"double({n})", [[n]], {"result": matcher or Equal(2 * n)})
+        FrozenCase(
+            f"n={n}", f"double({n})", [[n]], {"result": matcher or Equal(2 * n)}, names=["box"]
+        )
         for n in numbers
     ]
     return Row(name, name, 1, False, [], False, cases)

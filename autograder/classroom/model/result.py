@@ -29,6 +29,7 @@ class Graded:
     submission_hash: str = ""  # Empty if the files couldn't be read.
     sent: list[str] = field(default_factory=list)  # The names of the files.
     code_hash: str = ""  # Of the graded code, without its comments and spacing.
+    check_errors: list[str] = field(default_factory=list)  # Checking functions that crashed.
 
     def by_question(self) -> dict[str, list[Verdict]]:
         questions = defaultdict(list)

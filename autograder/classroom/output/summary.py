@@ -103,6 +103,12 @@ def warnings(run: RunOutcome) -> Iterator[Listing]:
     heading = "Lost points after a failed import; ask whether they forgot a file"
     failed = (f"{s}: {', '.join(s.refused_imports)}" for s in students if s.refused_imports)
     yield Listing(heading, failed)
+    heading = (
+        "Lost points when a checking function crashed on their result; see whether it is right"
+    )
+    yield Listing(
+        heading, (f"{s}: {', '.join(s.check_errors)}" for s in students if s.check_errors)
+    )
     heading = "Graded in the last run, but not in this download; each run needs the whole class"
     yield Listing(heading, run.absent, 10)
     yield Listing("Adjusted in the last run, but not now", run.unadjusted)

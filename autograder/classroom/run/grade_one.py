@@ -3,7 +3,7 @@
 import traceback
 
 from autograder.classroom.model.result import Graded
-from autograder.errors import GraderFault, NeedsHuman
+from autograder.errors import CourseFault, GraderFault, NeedsHuman
 from autograder.judge.execution.process import Spawn
 from autograder.judge.run_suite import judge
 from autograder.judge.submission.read import read_program
@@ -16,6 +16,8 @@ def grade_one(suite: Suite, files: dict[str, bytes], choice: str | None, spawn: 
         marks = judge(suite, program, spawn)
     except NeedsHuman as reason:
         return Graded("needs_human", reason=str(reason))
+    except CourseFault as fault:
+        return Graded("error", reason=f"The grader failed: {fault}. Fix that, and grade again.")
     except GraderFault as fault:
         return Graded("error", reason=f"The grader failed: {fault}. Grade it again.")
     except Exception:  # A fault of ours must cost neither this student's mark nor the others'.
@@ -29,4 +31,5 @@ def grade_one(suite: Suite, files: dict[str, bytes], choice: str | None, spawn: 
         {cell.label: cell.text for cell in program.cells},
         marks.seconds,
         marks.refused_imports,
+        check_errors=marks.check_errors,
     )

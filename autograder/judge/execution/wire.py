@@ -1,14 +1,14 @@
 """How a value leaves the student's process: as plain data, never as a pickle.
 
 A frame is a NUL, two lengths, a JSON text and the bytes of the arrays that the text refers to.
-What is decoded holds only None, booleans, numbers, strings, lists, dicts, arrays and `Odd`.
+What is decoded holds only None, booleans, numbers, strings, lists, dicts, sets, arrays and `Odd`.
 """
 
 import json
 import numbers
 import struct
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import accumulate
 from operator import mul
 from typing import Any
@@ -77,6 +77,8 @@ class _Flattener:
             return str(value)
         if isinstance(value, Mapping):
             return {"dict": [self.flatten(pair, depth + 1) for pair in value.items()]}
+        if isinstance(value, Set):
+            return {"set": [self.flatten(item, depth + 1) for item in value]}
         if isinstance(value, Sequence) and not isinstance(value, bytes):
             return self.sequence(value, depth)
         return {"odd": value.what if type(value) is Odd else f"a {type(value).__name__} object"}
@@ -168,6 +170,8 @@ class _Reader:
         ((kind, content),) = node.items()
         if kind == "dict":
             return _dict(self.read(content, depth + 1))
+        if kind == "set":
+            return set(_dict((item, None) for item in self.read(content, depth + 1)))
         return Odd(str(content)[:60]) if kind == "odd" else self.array(DTYPES[kind], content)
 
     def array(self, dtype: np.dtype[Any], shape: list[int]) -> np.ndarray:
@@ -197,7 +201,9 @@ def _dict(pairs: Any) -> dict[Any, Any]:
 
 
 def _hashable(key: Any) -> Any:
-    return tuple(map(_hashable, key)) if isinstance(key, list | np.ndarray) else key
+    if isinstance(key, list | np.ndarray):
+        return tuple(map(_hashable, key.tolist() if isinstance(key, np.ndarray) else key))
+    return frozenset(key) if isinstance(key, set) else key
 
 
 def plain(value: Any) -> Any:

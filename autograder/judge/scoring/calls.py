@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from autograder.judge.execution.outcome import Outcome
+from autograder.errors import CourseFault
+from autograder.judge.execution.outcome import Failure, Outcome
+from autograder.judge.suite.arguments import without_script
 from autograder.judge.suite.matchers import Anything, Matcher, Raises, Satisfies
 from autograder.judge.suite.model import FrozenCase, Task
 from autograder.judge.suite.plain_data import show
@@ -19,20 +21,28 @@ class Call:
     task: Task
     case: FrozenCase
     outcome: Outcome
-    checked: str | None = None  # What the case's checking function said, if it has one.
+    checked: dict[str, str] = field(default_factory=dict)  # Checking functions' complaints.
+    check_errors: list[str] = field(default_factory=list)  # For staff: those that crashed.
     stale: bool = False  # Right in a new process, but wrong after the calls before it.
     _right: dict[str, bool] = field(default_factory=dict, init=False)
 
     def checked_by(self, ask: Ask) -> Self:
         """Runs the case's checking functions on the result."""
-        for matcher in self.case.expected.values():
-            usable = not (self.outcome.failure or self.misshapen or self.checked)
-            if usable and isinstance(matcher, Satisfies):
-                answer = ask(matcher.check, [self.outcome.value, *self.case.arguments])
+        self.checked, self.check_errors = {}, []
+        for aspect, matcher in self.case.expected.items():
+            if isinstance(matcher, Satisfies) and not (self.outcome.failure or self.misshapen):
+                given = [self.outcome.value, *without_script(self.case.arguments)]
+                answer = ask(matcher.check, given)
                 if failure := answer.failure:
-                    self.checked = f"the result can't be used: {failure.text or failure.kind}"
+                    what = f"{matcher.check} failed ({[*failure.classes, failure.kind][0]})"
+                    if _whatever_the_data(failure):
+                        raise CourseFault(f"the course's {what}: {failure.text}")
+                    self.check_errors.append(what)
+                    self.checked[aspect] = (
+                        f"the result can't be used: {failure.text or failure.kind}"
+                    )
                 elif answer.value is not None:
-                    self.checked = str(answer.value)
+                    self.checked[aspect] = str(answer.value)
         return self
 
     @property
@@ -66,7 +76,7 @@ class Call:
         if self.misshapen:
             return False
         if isinstance(matcher, Satisfies):
-            return self.checked is None
+            return aspect not in self.checked
         return matcher.accepts(self.part(aspect)[1])
 
     def complaint(self, aspect: str) -> str:
@@ -77,7 +87,9 @@ class Call:
             wanted = ", ".join(self.task.returns)
             return f"it should return ({wanted}) but returned {show(self.outcome.value)}"
         name, value = self.part(aspect) if not self.misshapen else ("", self.outcome.value)
-        return self.checked or matcher.complaint(value, name) or ""
+        if isinstance(matcher, Satisfies):
+            return self.checked.get(aspect, "")
+        return matcher.complaint(value, name) or ""
 
     def counts(self, aspect: str, judged: list[str]) -> bool:
         return not judged or aspect in judged or isinstance(self.case.expected[aspect], Raises)
@@ -99,3 +111,12 @@ class Call:
     @cached_property
     def wrong_aspects(self) -> list[str]:
         return [aspect for aspect in self.case.expected if self.wrong_about([aspect]) == aspect]
+
+
+def _whatever_the_data(failure: Failure) -> bool:
+    """Whether a checking function's error is one that no student's result could cause."""
+    classes = set(failure.classes)
+    if "UnboundLocalError" in classes:  # As after a loop over an empty result.
+        return False
+    misspelt = "AttributeError" in classes and failure.text.startswith("module '")
+    return misspelt or bool(classes & {"NameError", "ImportError"})

@@ -10,6 +10,7 @@ from autograder.judge.execution.wire import TOO_LARGE
 from autograder.judge.scoring.calls import Ask, Call
 from autograder.judge.scoring.prices import Bill
 from autograder.judge.scoring.time_budget import SHORTER, TimeBudget
+from autograder.judge.suite.arguments import without_script
 from autograder.judge.suite.model import FrozenCase, Row, Task
 
 # Every result is kept for the diagnosis, so a function has only so much room for large wrong ones.
@@ -93,6 +94,7 @@ class FunctionRun:
             return Call(self.task, case, refusal)
         limit = self.budget.limit(self.limit(case))
         outcome = self.outcome(case, limit)
+        outcome.changed = [i for i in outcome.changed if case.names[i] not in self.task.may_change]
         self.budget.record(outcome)
         if not case.yardstick:  # A test of speed is meant to have less to spare.
             self.usage = max(self.usage, outcome.seconds / limit)
@@ -121,7 +123,7 @@ class FunctionRun:
     def limit(self, case: FrozenCase) -> float:
         if not case.yardstick:
             return self.budget.seconds * case.patience
-        measured = self.ask_staff(case.yardstick, case.arguments)
+        measured = self.ask_staff(case.yardstick, without_script(case.arguments))
         if measured.failure:
             raise GraderFault(f"the course's {case.yardstick} failed")
         return max(self.budget.seconds, measured.seconds * case.patience)

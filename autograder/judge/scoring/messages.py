@@ -100,7 +100,7 @@ def _printed(text: str) -> list[str]:
 
 def side_effect(call: Call) -> list[str]:
     if call.outcome.changed:
-        names = " and ".join(call.task.parameters[i] for i in call.outcome.changed)
+        names = " and ".join(dict.fromkeys(call.case.names[i] for i in call.outcome.changed))
         return [f"On {call.case.label}, it changed its argument {names}."]
     return [
         f"On {call.case.label}, it gives a worse result after other calls than as a first call."

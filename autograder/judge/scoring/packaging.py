@@ -151,7 +151,7 @@ class Packaging:
             return call
         parts = [self.found(call, source) for source in self.sources.values()]
         outcome = replace(call.outcome, value=parts if len(parts) > 1 else parts[0])
-        return replace(call, outcome=outcome, checked=None).checked_by(ask)
+        return replace(call, outcome=outcome).checked_by(ask)
 
 
 def _returns_a_result(call: Call) -> bool:

@@ -56,6 +56,7 @@ class Marks:
     usage: float = 0.0  # The largest share of its time limit that any call took.
     refused_imports: list[str] = field(default_factory=list)  # Only those that cost marks.
     review_reason: str = ""  # Why a human has to decide whether these marks are fair.
+    check_errors: list[str] = field(default_factory=list)  # Checking functions that crashed.
 
     @property
     def score(self) -> float:

@@ -7,11 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from autograder.judge.suite.plain_data import as_lists, contrast, is_sequence, numbers_in, show
+from autograder.judge.suite.plain_data import (
+    alike,
+    as_lists,
+    contrast,
+    is_sequence,
+    numbers_in,
+    show,
+)
 
 
 class Matcher:
     is_numeric = False  # Whether it measures numbers, which can hardly be right by chance.
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ != __name__:  # Its code wouldn't be where the suite is judged.
+            raise TypeError("a course can't define a matcher. Use Satisfies, with a function")
 
     def complaint(self, value: Any, name: str) -> str | None:
         """What is wrong with `value`, which the student knows as `name`; None if it is right."""
@@ -24,7 +35,7 @@ class Matcher:
     def imitation(self, wrong: Any) -> "Matcher":
         """A matcher for results that are wrong in the way that `wrong` is."""
         block = numbers_in(wrong)
-        return Equal(as_lists(wrong)) if block is None else Close(block, 1e-6, 1e-6)
+        return Equal(as_lists(wrong), 1e-6) if block is None else Close(block, 1e-6, 1e-6)
 
     def accepts(self, value: Any) -> bool:
         return self.complaint(value, "") is None
@@ -138,14 +149,16 @@ class Between(Matcher):
 
 @dataclass
 class Equal(Matcher):
-    """Exactly this. Lists, tuples and arrays count as one kind."""
+    """This, with each float in it within `tolerance`. Lists, tuples and arrays are one kind."""
 
     expected: Any
+    tolerance: float = 0.0
 
     def complaint(self, value: Any, name: str) -> str | None:
-        if as_lists(value) == as_lists(self.expected):
+        if alike(as_lists(value), as_lists(self.expected), self.tolerance):
             return None
-        return f"{name} should be {show(self.expected, 17)} but is {show(value, 17)}"
+        digits = 12 if self.tolerance else 17
+        return f"{name} should be {show(self.expected, digits)} but is {show(value, digits)}"
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """A frozen rubric: inputs and matchers as plain data, with no code that could solve it."""
 
-import importlib
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
@@ -9,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from autograder.judge.suite.arguments import Code, Keyword, Lines
 from autograder.judge.suite.codec import Codec
 from autograder.judge.suite.matchers import Matcher
 from autograder.judge.suite.plain_data import Odd
@@ -18,22 +16,6 @@ from autograder.judge.suite.plain_data import Odd
 # An aspect is one thing to be right about. Its name is a part of the result ("V"), a part and a
 # facet of it ("residuals.count"), or anything else for the whole result.
 Aspects = dict[str, Matcher]
-
-
-@dataclass
-class Code:
-    """An argument that isn't plain data: an expression over `np` and the shared package."""
-
-    expression: str
-
-    def __repr__(self) -> str:
-        return self.expression
-
-    def value(self, packages: list[str]) -> Any:
-        names: dict[str, Any] = {"np": np}
-        for package in packages:
-            names |= vars(importlib.import_module(package))
-        return eval(self.expression, names)
 
 
 @dataclass
@@ -55,6 +37,7 @@ class FrozenCase:
     expected: Aspects
     patience: float = 1.0  # Its time limit, as a multiple of the usual one.
     yardstick: str | None = None  # If set, `patience` multiplies this function's time instead.
+    names: list[str] = field(default_factory=list)  # Of the arguments.
     packed_evidence: str = ""  # Most of a suite's bulk, and read only after a failure.
 
     @cached_property
@@ -95,6 +78,7 @@ class Task:
     prices: dict[str, float] = field(default_factory=dict)  # The most that each cause costs.
     symptoms: list[str] = field(default_factory=list)  # The most exact first.
     conclusive: list[str] = field(default_factory=list)  # Symptoms that nothing else has.
+    may_change: list[str] = field(default_factory=list)  # Arguments, by name.
 
 
 @dataclass
@@ -164,4 +148,6 @@ def packages_in(sources: dict[str, str]) -> list[str]:
     return sorted({path.partition("/")[0] for path in sources})
 
 
-CODEC = Codec(Code, Evidence, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__())
+CODEC = Codec(
+    Code, Keyword, Lines, Evidence, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__()
+)

@@ -1,5 +1,7 @@
 """Reading and showing the plain values that come back from a child."""
 
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -8,7 +10,7 @@ import numpy as np
 
 SHOWN_ITEMS = 10
 SHOWN_CHARACTERS = 200
-BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), dict: ("{", "}")}
+BRACKETS: dict[type, str] = {list: "[]", tuple: "()", dict: "{}", set: "{}", frozenset: "{}"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,47 @@ def as_lists(value: Any) -> Any:
     return value
 
 
+def leaves(value: Any) -> Iterator[Any]:
+    """All that is in `value`, at any depth, and isn't a container."""
+    value = as_lists(list(value.items()) if isinstance(value, dict) else value)
+    if isinstance(value, list | set | frozenset):
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """A set's items, in an order that is the same in every process."""
+    return sorted(items, key=lambda x: (0, x) if isinstance(x, int) else (1, show(x, 17)))
+
+
+def alike(value: Any, expected: Any, tolerance: float) -> bool:
+    """Whether they are equal, but for an error in each float that is expected."""
+    if isinstance(expected, float) and isinstance(value, int | float):
+        near = math.isclose(value, expected, rel_tol=tolerance, abs_tol=tolerance)
+        return near or (math.isnan(value) and math.isnan(expected))
+    if isinstance(expected, list | tuple) and isinstance(value, list | tuple):
+        pairs = zip(value, expected, strict=False)
+        return len(value) == len(expected) and all(alike(*pair, tolerance) for pair in pairs)
+    if isinstance(expected, set | frozenset) and isinstance(value, set | frozenset):
+        return alike(dict.fromkeys(value), dict.fromkeys(expected), tolerance)
+    if not (isinstance(expected, dict) and isinstance(value, dict) and len(value) == len(expected)):
+        return bool(value == expected)
+    spare = [pair for pair in value.items() if pair[0] not in expected]
+    for key, item in expected.items():
+        if key in value:
+            if not alike(value[key], item, tolerance):
+                return False
+        elif float in map(type, leaves(key)) and (
+            found := next((pair for pair in spare if alike(pair, (key, item), tolerance)), None)
+        ):
+            spare.remove(found)
+        else:
+            return False
+    return True
+
+
 def show(value: Any, digits: int = 6) -> str:
     """A short line for any plain value."""
     text = _show(value, digits, SHOWN_CHARACTERS)
@@ -64,14 +107,15 @@ def _show(value: Any, digits: int, room: int) -> str:
         return f"{value + 0.0:.{digits}g}"
     if isinstance(value, str):
         return repr(value[:SHOWN_CHARACTERS])
-    if not isinstance(value, dict) and not is_sequence(value):
+    is_set = isinstance(value, set | frozenset) and bool(value)
+    if not (isinstance(value, dict) or is_sequence(value) or is_set):
         return str(value)
     if isinstance(value, np.ndarray) and value.dtype == float and value.size and digits < 15:
         # What is left of a 0 after rounding, such as 4e-17 beside 20, would only distract.
         size = np.abs(value[np.isfinite(value)]).max(initial=0)
         value = np.where(np.abs(value) < 1e-13 * size, 0.0, value)
     shown: list[str] = []
-    for item in islice(value, SHOWN_ITEMS):
+    for item in islice(in_order(value) if is_set else value, SHOWN_ITEMS):
         if room <= 0:
             break
         text = _show(item, digits, room)
@@ -81,8 +125,8 @@ def _show(value: Any, digits: int, room: int) -> str:
         room -= len(text) + 2
     if len(shown) < len(value):
         shown.append(f"… {len(value)} in all")
-    opening, closing = BRACKETS.get(type(value), BRACKETS[list])
-    return opening + ", ".join(shown) + closing
+    brackets = BRACKETS.get(type(value), BRACKETS[list])
+    return brackets[0] + ", ".join(shown) + brackets[1]
 
 
 def contrast(expected: Any, actual: Any) -> tuple[str, str]:

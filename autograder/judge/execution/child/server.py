@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -24,11 +25,15 @@ from autograder.judge.execution.outcome import Failure, Kind
 from autograder.judge.execution.protocol import Load, Reply, Substitute, failure_parts
 from autograder.judge.submission.dependencies import Outline, Scope
 from autograder.judge.submission.program import Cell, Place, Program, module_name
-from autograder.judge.suite.model import Code, packages_in
+from autograder.judge.suite.arguments import Code, Keyword, Lines, apply, remade
+from autograder.judge.suite.model import packages_in
 from autograder.judge.suite.plain_data import Odd
 
 REAL_EXIT = os._exit
-OURS = {cls.__name__: cls for cls in (Load, Substitute, Program, Cell, Place, Scope, Code, Odd)}
+OURS = {
+    cls.__name__: cls
+    for cls in (Load, Substitute, Program, Cell, Place, Scope, Code, Keyword, Lines, Odd)
+}
 
 
 class Requests(pickle.Unpickler):
@@ -153,7 +158,7 @@ class Server:
         return found if callable(found) else None
 
     def call(self, target: str, given: list[Any], limit: float) -> None:
-        arguments = [self.argument(*each) for each in enumerate(given)]
+        arguments = [remade(each, partial(self.argument, n)) for n, each in enumerate(given)]
         before = list(map(_fingerprint, arguments))
         if self.random:
             restrictions.seed_generators()
@@ -161,7 +166,7 @@ class Server:
         self.watchdog.start(limit)
         try:
             function = self.function(target)
-            value = function(*arguments) if function else None
+            value = apply(function, arguments) if function else None
             seconds = self.watchdog.used()
             failure = None if function else failure_parts(Failure(Kind.MISSING))
         except BaseException as error:
@@ -181,6 +186,10 @@ class Server:
 
 
 def _fingerprint(value: Any) -> Any:
+    if isinstance(value, Keyword):
+        return _fingerprint(value.value)
+    if isinstance(value, set):  # Taking an item out and putting it back can change the order.
+        return frozenset(value)
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.flags.writeable, value.tobytes()
     return value if isinstance(value, float | int) else repr(value)
