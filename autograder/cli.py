@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from autograder import __version__
 from autograder.errors import GraderFault, InputError, NeedsHuman
 from autograder.terminal import audit_table, audit_verdict, progress_bar
 
@@ -34,6 +35,21 @@ CourseFolder = Annotated[
 NoSandbox = Annotated[
     bool, option("Unsafe: student code can reach all your files.", None, "--no-sandbox")
 ]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"homework {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _open(folder: Path | None) -> "Course":

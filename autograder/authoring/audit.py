@@ -10,16 +10,17 @@ from functools import partial
 from typing import Literal
 
 from autograder.authoring.course import Course
+from autograder.authoring.course_files import no_room_for
 from autograder.authoring.deductions import deductions_of, faults_of
-from autograder.authoring.public_suite import checks_of
 from autograder.authoring.freeze import can_be_substituted
+from autograder.authoring.public_suite import checks_of
 from autograder.authoring.stubs import stubs_of
 from autograder.errors import GraderFault, InputError
 from autograder.judge.execution.process import Spawn, Spawned
 from autograder.judge.run_suite import judge
 from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.dependencies import Outline, Scope
-from autograder.judge.submission.program import Cell, Program, module_name
+from autograder.judge.submission.program import Cell, Program, module_name, modules_used
 from autograder.judge.suite.faults import Fault
 from autograder.judge.suite.model import Suite, Task, cause_of, total
 from autograder.sandbox.confinement import confined
@@ -28,7 +29,7 @@ from autograder.sandbox.pool import in_parallel
 IMPATIENCE = 8  # Mistakes that loop for ever get this much less time, to keep the audit short.
 # With a def of its own, since a timeout ends sooner when the judge finds a line to blame.
 MISTAKEN_SUBMISSION = """from autograder.authoring import mistakes_in
-from solutions.mistakes import {function} as _module
+import {module} as _module
 _wrong = mistakes_in(_module)[{index}].function
 def {function}(*arguments, **named): return _wrong(*arguments, **named)
 if isinstance(_wrong, type): {function} = _wrong
@@ -88,6 +89,7 @@ def audit(course: Course, suite: Suite) -> Audit:
     _run_all(suite, others)
     _run_all(_sharing_mistakes(course, suite, mistakes), mistakes)
     trials, warnings = [*others, *mistakes], _too_cheap(mistakes)
+    warnings += [no_room_for(course.data_left_out)] * bool(course.data_left_out)
     problems: list[str] = []
     with course.importable():
         reference = importlib.import_module(module_name(suite.reference))
@@ -188,7 +190,9 @@ def _mistake_trials(course: Course, suite: Suite) -> Iterator[Trial]:
             faults = faults_of(question.symptoms + mistakes)
             deductions = deductions_of(course.config, function)
             for index, each in enumerate(mistakes):
-                source = MISTAKEN_SUBMISSION.format(function=function, index=index)
+                source = MISTAKEN_SUBMISSION.format(
+                    function=function, index=index, module=course.mistakes_module(function)
+                )
                 trial = Trial(
                     "mistake", each.name, Program.of(main, {main: source}), [task], function
                 )
@@ -199,8 +203,10 @@ def _mistake_trials(course: Course, suite: Suite) -> Iterator[Trial]:
 
 def _sharing_mistakes(course: Course, suite: Suite, trials: list[Trial]) -> Suite:
     """A sandbox imports the shared packages once, so no trial has to compile the mistakes."""
-    modules = {"autograder.authoring", *(f"solutions.mistakes.{each.function}" for each in trials)}
+    functions = {each.function for each in trials}
+    modules = {"autograder.authoring", *filter(None, map(course.mistakes_module, functions))}
     shared = course.sources | {"autograder/__init__.py": ""}  # Listed, so that it may be imported.
+    shared |= modules_used(suite.given, list(course.sources.values()))
     shared["known_mistakes/__init__.py"] = f"import {', '.join(sorted(modules))}"
     return replace(suite, shared=shared, seconds=suite.seconds / IMPATIENCE)
 
@@ -214,7 +220,8 @@ def _problems(trial: Trial) -> Iterator[str]:
         yield from (f"{trial.name}: {note}" for note in trial.marks.notes)
     elif trial.kind == "stubs":
         if trial.marks.score:
-            yield f"The stubs score {trial.marks.score:g}, not 0."
+            earning = ", ".join(row.name for row in trial.marks.rows if row.score)
+            yield f"The stubs score {trial.marks.score:g}, not 0. Add harder cases to {earning}."
     elif trial.kind == "unwritten":
         lost = {(row.question, row.name) for row in trial.lost}
         for task in trial.tasks[1:]:

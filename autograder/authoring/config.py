@@ -1,6 +1,7 @@
 """`homework.yaml`. Every error in it gives the line."""
 
 import difflib
+import keyword
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -10,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 import yaml
 from charset_normalizer import from_bytes
+from packaging.requirements import InvalidRequirement, Requirement
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -26,6 +28,7 @@ from pydantic import (
 from autograder.errors import InputError
 
 FILE = "homework.yaml"
+RESERVED = ("autograder", "environments", "solutions", "check", "conftest", "numpy")
 Place = tuple[str, ...]
 Points = Annotated[float, Field(ge=0, le=10_000)]
 QuestionPoints = Annotated[
@@ -62,11 +65,15 @@ class Late(Section):
         self.due = self.due if self.due.tzinfo else self.due.replace(tzinfo=self.zone)
         return self
 
+    @property
+    def deadline(self) -> str:
+        return f"{self.due.astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+
     def __str__(self) -> str:
         grace = f" Up to {self.grace_minutes:g} minutes late is free." * bool(self.grace_minutes)
         most = f", up to {self.max_percent:g}%" * (self.max_percent < 100)
         return (
-            f"Due {self.due.astimezone(self.zone):%Y-%m-%d %H:%M %Z}. "
+            f"Due {self.deadline}. "
             f"Each started day after that costs {self.percent_per_day:g}% of the score{most}."
             f"{grace}"
         )
@@ -75,7 +82,10 @@ class Late(Section):
 class Config(Section):
     format: Annotated[Literal[1], BeforeValidator(int)] = 1
     title: str = Field(min_length=1)
-    module: str  # The student's file, and the reference's in solutions/, without ".py".
+    course: str | None = None  # These two are only shown, at the top of the handout.
+    due: str | None = None
+    module: str  # The student's file, without ".py".
+    packages: tuple[str, ...] = ()  # What graded code may import besides NumPy, as pip names it.
     questions: dict[str, QuestionPoints] = Field(min_length=1)
     written: dict[str, Annotated[Points, Field(gt=0)]] = {}  # Questions that are marked by hand.
     deductions: dict[str, Points] = {}  # By "function.mistake".
@@ -88,7 +98,22 @@ class Config(Section):
     def _importable(cls, module: str) -> str:
         if not (module.isascii() and module.isidentifier()):
             raise ValueError("use letters, digits and _, without .py")
+        if keyword.iskeyword(module) or module in RESERVED:
+            raise ValueError("Python or the grader uses that name. Choose another")
         return module
+
+    @field_validator("packages", mode="before")
+    @classmethod
+    def _requirements(cls, packages: str | list[str] | None) -> list[str]:
+        if not isinstance(packages, list):  # Without brackets. A comma may be part of a version.
+            packages = re.split(r"[,\s]\s*(?=[a-zA-Z])", str(packages or ""))
+        try:
+            requirements = [Requirement(each) for each in packages if each]
+        except InvalidRequirement:
+            raise ValueError("write names as pip does, like [scipy, gymnasium>=1.1]") from None
+        if any(each.url or each.extras or each.marker for each in requirements):
+            raise ValueError("give only names and versions. List an extra's packages by name")
+        return [f"{each.name}{each.specifier}" for each in requirements]
 
     def error(self, place: Place, problem: str) -> InputError:
         return InputError(_located(self._lines, place, problem))
@@ -97,14 +122,15 @@ class Config(Section):
 SECTIONS: dict[Place, type[Section]] = {(): Config, ("limits",): Limits, ("late",): Late}
 
 
+def config_text(path: Path) -> str:
+    text = str(from_bytes(path.read_bytes()).best() or "").replace("\N{NO-BREAK SPACE}", " ")
+    return re.sub(r"(?m)^( *[a-zA-Z][\w.]*:)(?=[\w[])", r"\1 ", text)  # To YAML, `a:5` is one word.
+
+
 def load_config(path: Path) -> Config:
     lines: dict[Place, int] = {}
     try:
-        text = str(from_bytes(path.read_bytes()).best() or "").replace("\N{NO-BREAK SPACE}", " ")
-        text = re.sub(
-            r"(?m)^( *[a-zA-Z][\w.]*:)(?=\w)", r"\1 ", text
-        )  # To YAML, `a:5` is one word.
-        root = yaml.compose(text, yaml.SafeLoader)
+        root = yaml.compose(config_text(path), yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{FILE} should be lines of `key: value`, starting with `title:`.")
         config = Config.model_validate(_plain(root, (), lines))
@@ -120,15 +146,21 @@ def load_config(path: Path) -> Config:
     except ValidationError as error:
         raise InputError("\n".join(_complaints(error, lines))) from None
     config._lines = lines
+    if config.due and config.late:  # Two deadlines could disagree.
+        raise config.error(
+            ("due",), "is also given under `late`, which the handout shows. Keep that"
+        )
     return config
 
 
 def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
     """Scalars stay text, for Pydantic to read: YAML alone takes `010` for 8 and `no` for false."""
     if isinstance(node, yaml.ScalarNode):
-        if place == ("title",) and _cut_by_a_comment(node):
+        if place in [("title",), ("course",), ("due",)] and _cut_by_a_comment(node):
             raise InputError(_located(lines, place, "ends at the #. Put quotes around all of it"))
         return None if node.tag.endswith(":null") else node.value
+    if isinstance(node, yaml.SequenceNode) and place == ("packages",):
+        return [str(_plain(each, (*place, "", ""), lines) or "") for each in node.value]
     if isinstance(node, yaml.SequenceNode) or len(place) > 2:
         raise InputError(_located(lines, place, "is a list or a block. Write `key: value`"))
     mapping = {}
@@ -163,7 +195,8 @@ def _complaints(error: ValidationError, lines: dict[Place, int]) -> Iterator[str
 
 
 def _located(lines: dict[Place, int], place: Place, problem: str) -> str:
-    line = next((lines[place[:n]] for n in range(len(place), 0, -1) if place[:n] in lines), None)
+    key = tuple(map(str.lower, place))
+    line = next((lines[key[:n]] for n in range(len(key), 0, -1) if key[:n] in lines), None)
     ending = "" if problem.endswith((".", "?")) else "."
     return f"{FILE}{f', line {line}' if line else ''}: {'.'.join(place)} {problem}{ending}"
 

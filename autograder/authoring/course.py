@@ -2,23 +2,36 @@
 
 import hashlib
 import importlib
+import re
 import secrets
 import shutil
 import sys
+import tempfile
 import tokenize
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from autograder import __version__
 from autograder.authoring.config import FILE, Config, load_config, suggestion
+from autograder.authoring.course_files import (
+    files_under,
+    handed_out,
+    is_data,
+    no_room_for,
+    split_data,
+)
 from autograder.authoring.mistakes import Mistake, mistakes_in
 from autograder.authoring.question import Question
 from autograder.errors import InputError
 from autograder.judge.execution.child.importer import share
+from autograder.judge.submission.program import module_name
+from autograder.judge.submission.read import decode
 from autograder.judge.suite.arguments import SHARED
+from autograder.judge.suite.model import packages_in
 
 ENGINE = Path(__file__).parents[1]
 PARTS = (FILE, "assignment", SHARED, "solutions")
@@ -66,6 +79,14 @@ class Course:
     config: Config
     fixed_seed: str | None = None
 
+    def __post_init__(self) -> None:
+        """A question is named as its file is, whatever capitals homework.yaml gives it."""
+        files = {
+            path.stem.lower(): path.stem for path in self.root.glob("solutions/questions/*.py")
+        }
+        questions = {files.get(name, name): each for name, each in self.config.questions.items()}
+        self.config = self.config.model_copy(update={"questions": questions})
+
     @cached_property
     def seed(self) -> str:
         """The hidden cases' secret, which `init` draws. A course without one draws it now."""
@@ -84,10 +105,36 @@ class Course:
             p for part in (SHARED, "solutions") for p in self.root.glob(f"{part}/**/*.py")
         )
         names = (path.relative_to(self.root).as_posix() for path in paths)
-        sources = {name: self._read(name) for name in names if "/." not in name}
-        if self.reference not in sources:
-            raise self.config.error(("module",), f"names {self.reference}, which doesn't exist")
-        return sources
+        return {name: self._read(name) for name in names if "/." not in name}
+
+    @cached_property
+    def handed_out(self) -> dict[str, bytes]:
+        files = handed_out(self.root)
+        return {n: each for n, each in files.items() if n.rpartition(".")[0] != self.config.module}
+
+    @cached_property
+    def given(self) -> dict[str, str]:
+        """The modules in assignment/."""
+        names = (name for name in self.handed_out if name.endswith(".py"))
+        return {n: decode(self.handed_out[n]) for n in names if not n.startswith(f"{SHARED}/")}
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """What graded code may open."""
+        return split_data(self.handed_out)[0]
+
+    @cached_property
+    def data_left_out(self) -> list[str]:
+        return split_data(self.handed_out)[1]
+
+    @cached_property
+    def staff_data(self) -> dict[str, bytes]:
+        """What a question's file may open, to make its cases from."""
+        files = files_under(self.root, "solutions/**/*")
+        files |= {
+            f"assignment/{n}": each for n, each in self.data.items() if n.split("/")[0] != SHARED
+        }
+        return {name: each for name, each in files.items() if is_data(name) and name != SEED_FILE}
 
     def _read(self, name: str) -> str:
         try:
@@ -96,9 +143,18 @@ class Course:
         except (SyntaxError, UnicodeDecodeError):
             raise InputError(f"Python can't read {name}. Save it as UTF-8.") from None
 
-    @property
+    @cached_property
     def reference(self) -> str:
-        return f"solutions/{self.config.module}.py"
+        """The file named after the module. Without one, the only file that it could be."""
+        if (named := f"solutions/{self.config.module}.py") in self.sources:
+            return named
+        others = [
+            name for name in self.sources if re.fullmatch(r"solutions/(?!_|demo\.)\w+\.py", name)
+        ]
+        if len(others) != 1:
+            advice = f"Name one of {', '.join(others)}" if others else "Write the reference there"
+            raise self.config.error(("module",), f"names {named}, which doesn't exist. {advice}")
+        return others[0]
 
     def under(self, folder: str) -> dict[str, str]:
         return {name: text for name, text in self.sources.items() if name.startswith(f"{folder}/")}
@@ -111,7 +167,10 @@ class Course:
         return self._setting(self.config.questions | unset | self.config.questions)
 
     def with_only(self, question: str) -> "Course":
-        if question not in (known := self.with_every_question().config.questions):
+        known = self.with_every_question().config.questions
+        if (
+            question := {name.lower(): name for name in known}.get(question.lower(), question)
+        ) not in known:
             raise InputError(f"There is no question {question}. {suggestion(question, known)}")
         return self._setting({question: known[question]})
 
@@ -133,46 +192,84 @@ class Course:
             if part.name != "course"
             for path in part.rglob("*.py")
         ]
-        parts = [self.config.model_dump_json(exclude={"late"}), self.seed]
+        parts = [
+            self.config.model_dump_json(exclude={"late", "course", "due"}),
+            self.seed,
+            __version__,
+        ]
         parts += [path.read_text(encoding="utf-8") for path in sorted(engine)]
         parts += [
             name + text for name, text in self.sources.items() if "/alternatives/" not in name
         ]
+        parts += [name + text for name, text in self.given.items()]
+        files = self.data | self.staff_data
+        parts += [name + hashlib.sha256(content).hexdigest() for name, content in files.items()]
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
 
     @contextmanager
     def importable(self) -> Iterator[None]:
         """Imports come from this course as it was read, never from an installed or cached copy."""
 
+        # Its handout may use any given module, but none may hide one that the engine needs.
+        taken = {*sys.stdlib_module_names, *sys.modules}
+        given = {
+            n: text for n, text in self.given.items() if module_name(n).split(".")[0] not in taken
+        }
+        sources = given | self.sources
+        ours = {SHARED, "solutions", *packages_in(given)}
+
         def unload() -> dict[str, object]:
-            names = [name for name in sys.modules if name.split(".")[0] in (SHARED, "solutions")]
+            names = [name for name in sys.modules if name.split(".")[0] in ours]
             return {name: sys.modules.pop(name) for name in names}
 
-        others, importer = unload(), share(self.sources)
+        others, importer = unload(), share(sources)
         try:
-            yield
+            with tempfile.TemporaryDirectory(prefix="homework-") as folder, chdir(folder):
+                for name, content in (self.data | self.staff_data).items():
+                    Path(name).parent.mkdir(parents=True, exist_ok=True)
+                    Path(name).write_bytes(content)
+                yield
         except InputError:
             raise
         except Exception as error:
             frames = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
             if isinstance(error, SyntaxError):
                 frames.append((error.filename or "", error.lineno))
-            places = [f"{name}, line {line}" for name, line in frames if name in self.sources]
+            places = [f"{name}, line {line}" for name, line in frames if name in sources]
             if not places:
                 raise
             caller = f" (reached from {places[0]})" if places[0] != places[-1] else ""
             what = error.msg if isinstance(error, SyntaxError) else error
-            raise InputError(f"{places[-1]}: {type(error).__name__}: {what}{caller}") from None
+            raise InputError(
+                f"{places[-1]}: {type(error).__name__}: {what}{caller}{self.advice_on(error)}"
+            ) from None
         finally:
             sys.meta_path.remove(importer)
             unload()
             sys.modules.update(others)  # type: ignore[arg-type]
 
+    def advice_on(self, error: Exception) -> str:
+        if isinstance(error, FileNotFoundError):
+            where = 'Put a data file in assignment/, and open it by its name alone: open("x.csv").'
+            return f". {no_room_for(self.data_left_out) if self.data_left_out else where}"
+        if isinstance(error, ModuleNotFoundError) and re.fullmatch(
+            r"solutions\.\w+", str(error.name)
+        ):
+            return ". If you renamed the reference, undo that: changing `module` is enough."
+        return ""
+
     def load_mistakes(self, function: str) -> list[Mistake]:
         """Only inside `importable`."""
-        if f"solutions/mistakes/{function}.py" not in self.sources:
-            return []
-        return mistakes_in(importlib.import_module(f"solutions.mistakes.{function}"))
+        module = self.mistakes_module(function)
+        return mistakes_in(importlib.import_module(module)) if module else []
+
+    def mistakes_module(self, function: str) -> str | None:
+        files = {name.lower(): name for name in self.sources} | {
+            name: name for name in self.sources
+        }
+        name = f"solutions/mistakes/{function}.py"
+        found = files.get(name) or files.get(name.lower())
+        return module_name(found) if found else None
 
     def load_question(self, name: str) -> list[Question]:
         """Only inside `importable`."""

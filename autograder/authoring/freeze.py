@@ -12,6 +12,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from autograder import __version__
 from autograder.atomic_write import write_atomically
 from autograder.authoring.case_arguments import Arguments, Unusable, fresh_copies
 from autograder.authoring.config import suggestion
@@ -22,14 +23,16 @@ from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
 from autograder.authoring.mistakes import Mistake
 from autograder.authoring.points import points_by_row
 from autograder.authoring.public_suite import checks_of
-from autograder.authoring.question import Case, Fragile, Question, RowSpec
+from autograder.authoring.question import Case, Expect, Fragile, Question, RowSpec
+from autograder.authoring.requirements import require_packages
+from autograder.authoring.stubs import stubs_of
 from autograder.authoring.written import written_points
 from autograder.errors import CourseFault, InputError
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
 from autograder.judge.submission.program import module_name
-from autograder.judge.suite.faults import HINTS, SIDE_EFFECTS
 from autograder.judge.suite.arguments import SHARED, apply
+from autograder.judge.suite.faults import HINTS, SIDE_EFFECTS
 from autograder.judge.suite.matchers import (
     AnyOf,
     Anything,
@@ -52,6 +55,7 @@ REDRAWS = 300
 
 def frozen(course: Course) -> Suite:
     """The course's suite, from the cache unless that is damaged or the course or engine changed."""
+    require_packages(course.config)
     cached = course.root / "solutions" / ".cache" / f"{course.hash}.json"
     with suppress(OSError):
         checksum, _, text = cached.read_bytes().partition(b"\n")
@@ -100,7 +104,8 @@ def freeze(course: Course) -> Suite:
     require_known_functions(config, tasks)
     staff = {course.reference: course.sources[course.reference]} | course.under("solutions/checks")
     limits, shared = config.limits, course.under(SHARED)
-    return Suite(
+    stamp = hashlib.sha256(course.hash.encode()).hexdigest()[:6]
+    suite = Suite(
         config.title,
         config.module,
         course.hash,
@@ -110,15 +115,22 @@ def freeze(course: Course) -> Suite:
         shared,
         staff,
         written=written_points(course),
+        reference=course.reference,
+        given=course.given,
+        data=course.data,
+        packages=config.packages,
+        release=f"{__version__}-{stamp}",
     )
+    with suppress(InputError):  # Grading works without stubs. The audit says what is wrong.
+        suite.starter = stubs_of(suite).script
+    return suite
 
 
 class Freezer:
     def __init__(self, course: Course, name: str, question: Question) -> None:
         self.course, self.question = course, question
         self.shared = course.under(SHARED)
-        self.own_expectations: dict[str, str] = {}
-        self.module = importlib.import_module(f"solutions.{course.config.module}")
+        self.module = importlib.import_module(module_name(course.reference))
         functions = [name for name, each in vars(self.module).items() if callable(each)]
         for function in (question.function, *question.helpers):
             if function not in functions:
@@ -202,25 +214,21 @@ class Freezer:
                     break
         raise InputError(f"{place} could be decided by rounding: {problem}. Change the case.")
 
-    def case(self, case: Case) -> tuple[Arguments, FrozenCase]:
+    def case(self, case: Case, spec: RowSpec) -> tuple[Arguments, FrozenCase]:
         if not isinstance(case, Case):
             raise Unusable(f"{case!r} is not a Case or a Script")
         arguments = Arguments(case, self.question.function, self.reference, self.shared)
+        if spec.expect:  # Tests share a call only if its line to try is the same.
+            arguments.retry += f"  # {spec.name}"
         try:
-            expected = as_aspects(case.expected or self.expected(arguments))
+            expected = as_aspects(self.expected(arguments, spec.expect or self.question.expect))
         except Fragile as fragile:
             raise Fragile(f"on {arguments.label}, {fragile}") from None
         options = case.patience, case.yardstick, arguments.names
         call = arguments.label, arguments.retry, arguments.sent
-        made = FrozenCase(*call, expected, *options)
-        # A call is made once, however many tests have it, so it has one expectation.
-        own = repr(case.expected)
-        if self.own_expectations.setdefault(made.retry, own) != own:
-            raise Unusable(f"another case makes the call {made.retry}, and expects something else")
-        return arguments, made
+        return arguments, FrozenCase(*call, expected, *options)
 
-    def expected(self, arguments: Arguments) -> Any:
-        expect = self.question.expect
+    def expected(self, arguments: Arguments, expect: Expect | None) -> Any:
         try:
             if expect:
                 return apply(expect, arguments.inputs())
@@ -234,10 +242,9 @@ class Freezer:
             lines = [f for f in frames if f.filename in self.course.sources]
             where = "".join(f" at {f.filename}, line {f.lineno}" for f in lines[-1:])
             who = "`expect`" if expect else "the reference"
-            advice = f'. If it should, add .expecting(Raises("{type(error).__name__}")) to the case'
-            raise Unusable(
-                f"on {arguments.label}, {who} raised {error!r}{where}{advice * bool(lines)}"
-            ) from None
+            advice = ". If it should, give the test an `expect` that returns Raises(…)"
+            advice = self.course.advice_on(error).rstrip(".") or advice * bool(lines)
+            raise Unusable(f"on {arguments.label}, {who} raised {error!r}{where}{advice}") from None
         return same_as(result)
 
     def with_evidence(self, arguments: Arguments, case: FrozenCase, short: str) -> FrozenCase:

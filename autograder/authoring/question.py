@@ -35,7 +35,6 @@ class Case:
     def __init__(self, /, *bundles: Iterable[Any], **named: Any) -> None:
         self.options = {name: named.pop(name) for name in OPTIONS if name in named}
         self.bundles, self.named = bundles, named
-        self.expected: Matcher | Aspects | None = None
 
     @property
     def patience(self) -> float:
@@ -48,11 +47,6 @@ class Case:
     def with_arguments(self, /, **named: Any) -> Self:
         """Adds arguments, also one that has the name of an option."""
         self.named |= named
-        return self
-
-    def expecting(self, expected: Matcher | Aspects) -> Self:
-        """Says what this case should give, in place of the question's `expect`."""
-        self.expected = expected
         return self
 
 

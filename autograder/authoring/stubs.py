@@ -1,17 +1,29 @@
-"""The student's starting file: the reference's signatures and docstrings, without the bodies."""
+"""The student's starting file: the reference without its answers.
+
+It has the graded functions and classes, whatever is marked GIVEN, and the imports and constants
+that those lines name. Any other helper is an answer.
+"""
 
 import ast
-import re
+import copy
+import textwrap
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
-from autograder.errors import InputError
+from autograder.authoring.solution_markers import Unsolved, first_line
+from autograder.judge.submission.dependencies import Names, is_main_block
 from autograder.judge.suite.model import Suite
+
+Definition = ast.FunctionDef | ast.ClassDef
+Import = ast.Import | ast.ImportFrom
+BLANK = "raise NotImplementedError"
 
 
 @dataclass
 class Stubs:
     docstring: str
-    imports: str
+    imports: str  # With the constants and the given code.
     functions: dict[str, str]
 
     @property
@@ -21,32 +33,167 @@ class Stubs:
 
 
 def stubs_of(suite: Suite) -> Stubs:
-    source = suite.staff[suite.reference]
-    lines, tree = source.split("\n"), ast.parse(source)
+    return _stubs(suite.reference, suite.staff[suite.reference], tuple(suite.functions))
 
-    def text(first: ast.stmt, last: ast.stmt) -> str:
-        return "\n".join(lines[first.lineno - 1 : last.end_lineno])
 
-    defined = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
-    functions, used = {}, {"np"}
-    for name in suite.functions:
-        node = defined.get(name)
-        if not node or not ast.get_docstring(node) or node.body[0].lineno == node.lineno:
-            raise InputError(
-                f"{suite.reference}: {name} needs a def with a docstring, to make its stub from."
-            )
-        indent = " " * node.body[0].col_offset
-        functions[name] = f"{text(node, node.body[0])}\n{indent}raise NotImplementedError"
-        used.update(
-            re.findall(r"\w+", ast.unparse(node.args) + ast.unparse(node.returns or node.args))
+@cache
+def _stubs(path: str, source: str, graded: tuple[str, ...]) -> Stubs:
+    return _StubWriter(Unsolved(path, source), graded).stubs()
+
+
+class _StubWriter:
+    def __init__(self, source: Unsolved, graded: tuple[str, ...]) -> None:
+        self.source, self.graded = source, graded
+        self.top = [node for node in source.tree.body if not is_main_block(node)]
+        self.kept: dict[ast.stmt, str] = {}
+        self.used = {"np", "*", "annotations"}
+
+    def stubs(self) -> Stubs:
+        defined = {node.name: node for node in self.top if isinstance(node, Definition)}
+        for name in self.graded:
+            found = defined.get(name)
+            if not found or not (self.is_starter(found) or _has_docstring(found)):
+                problem = f"{name} needs a def with a docstring, to make its stub from"
+                raise self.source.error(found.lineno if found else 1, problem)
+            self.kept[found] = self.stub(found)
+        functions = {name: self.kept[defined[name]] for name in self.graded}
+        work = set(self.kept)
+        for node in [node for node in self.top if node in work or self.source.is_given(node)]:
+            self.keep(node)
+
+        opening, late = "", set(self.graded)
+        previous: ast.stmt | None = None
+        for node in self.top:
+            if node in work or not (text := self.kept.get(node) or self.needed_part(node)):
+                continue
+            if late & (names := _at_load(node)).reads:  # Such as a subclass of a graded class.
+                late |= names.writes
+                functions[self.graded[-1]] += f"\n\n\n{text}"
+                continue
+            apart = isinstance(node, Definition) or isinstance(previous, Definition)
+            gap = 3 if apart else 1 if self.source.lines[node.lineno - 2].strip() else 2
+            opening, previous = opening + "\n" * gap * bool(opening) + text, node
+        tree = self.source.tree
+        docstring = self.whole(tree.body[0]) if ast.get_docstring(tree) else ""
+        return Stubs(docstring, opening, functions)
+
+    def keep(self, node: ast.stmt) -> None:
+        """Keeps a top-level statement, and those that define what it names."""
+        text = self.kept.setdefault(node, self.whole(node))
+        new = set() if isinstance(node, Import) else _names_in(text) - self.used - {*self.graded}
+        self.used |= new
+        for other in self.top:
+            if other in self.kept or isinstance(other, Import):
+                continue
+            names = Names(other, attributes=False)
+            if named := new & (names.writes | (names.calls_methods_of - self.imported)):
+                holds_code = any(isinstance(n, Definition | ast.Lambda) for n in ast.walk(other))
+                if holds_code and not self.source.is_given(other):
+                    if not self.source.has_markers(other):
+                        raise self.missing(node, min(named), other)
+                    self.kept[other] = self.stub(other)
+                self.keep(other)
+
+    @property
+    def imported(self) -> set[str]:
+        imports = (node for node in self.top if isinstance(node, Import))
+        return {_bound(alias) for node in imports for alias in node.names}
+
+    def missing(self, user: ast.stmt, name: str, helper: ast.stmt) -> Exception:
+        return self.source.error(
+            user.lineno,
+            f"students get this code, but not {name} (line {helper.lineno}), which it uses. "
+            f"Put # GIVEN above {name}, or move its use into a solution",
         )
-    # An import that only a body needs would hint at the answer.
-    imports: list[str] = []
-    for statement in tree.body:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            statement.names = [a for a in statement.names if (a.asname or a.name) in used]
-            if statement.names:
-                gap = "\n" if imports and not lines[statement.lineno - 2] else ""
-                imports.append(gap + ast.unparse(statement))
-    docstring = text(tree.body[0], tree.body[0]) if ast.get_docstring(tree) else ""
-    return Stubs(docstring, "\n".join(imports), functions)
+
+    def needed_part(self, node: ast.stmt) -> str:
+        """Of an import. One that only a solution needs would hint at the answer."""
+        if not isinstance(node, Import):
+            return ""
+        node = copy.copy(node)
+        node.names = [alias for alias in node.names if _bound(alias) in self.used]
+        return ast.unparse(node) if node.names else ""
+
+    def whole(self, node: ast.stmt) -> str:
+        return self.source.text(first_line(node), node.end_lineno)
+
+    def is_starter(self, node: ast.stmt) -> bool:
+        return isinstance(node, ast.ClassDef) or self.source.has_markers(node)
+
+    def stub(self, node: ast.stmt) -> str:
+        if isinstance(node, ast.ClassDef):
+            return self.class_stub(node)
+        if not isinstance(node, ast.FunctionDef) or self.source.has_markers(node):
+            return self.whole(node)
+        # A method needs its decorators. A function's, such as a cache, are part of the answer.
+        return self.opening(node, decorated=node.col_offset > 0, body=BLANK)
+
+    def opening(self, node: Definition, *, decorated: bool, body: str = "") -> str:
+        """Its first line and docstring, and then `body`."""
+        margin = self.source.lines[node.lineno - 1][: node.col_offset]
+        if _has_docstring(node):
+            docstring = node.body[0]
+            start = first_line(node) if decorated else node.lineno
+            text = self.source.text(start, docstring.end_lineno)
+            indent = self.source.lines[docstring.lineno - 1][: docstring.col_offset]
+        else:
+            (bare := copy.copy(node)).body = [ast.Pass()]
+            text = textwrap.indent(ast.unparse(bare).rpartition("\n")[0], margin)
+            indent = margin + (margin or "    ")
+        return f"{text}\n{indent}{body}" if body else text
+
+    def class_stub(self, node: ast.ClassDef) -> str:
+        """Each method is treated as a graded function is, and a private one as a helper."""
+        members, answers = [], {}
+        for member in node.body[_has_docstring(node) :]:
+            if self.source.is_given(member) or not isinstance(member, Definition):
+                members.append((member, self.whole(member)))
+            elif (
+                member.name[0] != "_"
+                or member.name.endswith("__")
+                or self.source.has_markers(member)
+            ):
+                members.append((member, self.stub(member)))
+            else:
+                answers[member.name] = member
+        text, spaced = self.opening(node, decorated=True, body="" if members else "..."), True
+        for member, its_text in members:
+            is_method = isinstance(member, Definition)
+            text += "\n" * (1 + (spaced or is_method)) + its_text
+            spaced = is_method
+        for each in ast.walk(ast.parse(textwrap.dedent(text))):
+            if isinstance(each, ast.Attribute) and each.attr in answers:
+                raise self.missing(node, each.attr, answers[each.attr])
+        return text
+
+
+def _has_docstring(node: Definition) -> bool:
+    return bool(ast.get_docstring(node)) and node.body[0].lineno > node.lineno
+
+
+def _bound(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def _names_in(text: str) -> set[str]:
+    """The global names that the code reads, in its annotations too."""
+    tree = ast.parse(text)
+    names = {name for node in tree.body for name in Names(node, attributes=False).reads}
+    for node in ast.walk(tree):
+        if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
+            for part in ast.walk(annotation):
+                if isinstance(part, ast.Name):
+                    names.add(part.id)
+                elif isinstance(part, ast.Constant) and isinstance(part.value, str):
+                    with suppress(SyntaxError):
+                        names |= _names_in(part.value)
+    return names
+
+
+def _at_load(node: ast.stmt) -> Names:
+    """What a statement does as the file loads, when no function's body runs."""
+    node = copy.deepcopy(node)
+    for each in ast.walk(node):
+        if isinstance(each, ast.FunctionDef):
+            each.body = []
+    return Names(node, attributes=False)

@@ -52,15 +52,16 @@ def _saved(folder: Path, suite: Suite) -> Program | None:
     """Colab keeps the notebook elsewhere, and the one in this folder is the handed-out copy."""
     with suppress(InputError):
         program = student_check.in_folder(folder, suite)
-        if _work(program).keys() & suite.functions:
+        if _work(program, suite).keys() & suite.functions:
             return program
     return None
 
 
-def _work(program: Program) -> dict[str, str]:
-    return Source(PurePosixPath(program.file), program.modules[program.main]).definitions
+def _work(program: Program, suite: Suite) -> dict[str, str]:
+    main = Source(PurePosixPath(program.file), program.modules[program.main])
+    return main.work_beyond(suite.starter)
 
 
 def _differences(one: Program, other: Program, suite: Suite) -> list[str]:
-    ours, theirs = _work(one), _work(other)
+    ours, theirs = _work(one, suite), _work(other, suite)
     return [name for name in suite.functions if name in ours and ours[name] != theirs.get(name)]

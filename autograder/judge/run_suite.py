@@ -15,7 +15,7 @@ from autograder.judge.scoring.load_notes import LoadNotes
 from autograder.judge.scoring.score_tests import Scoring
 from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.dependencies import Outline, Scope
-from autograder.judge.submission.program import Program
+from autograder.judge.submission.program import Program, module_name
 from autograder.judge.suite.model import Row, Suite, Task, total
 
 STAFF_PATIENCE = 10
@@ -30,11 +30,12 @@ class SuiteRun:
     def __init__(
         self, suite: Suite, program: Program, spawn: Spawn, stack: ExitStack, scope: Scope
     ) -> None:
+        program = program.with_course_files(suite)
         self.suite, self.program, self.spawn, self.stack = suite, program, spawn, stack
-        self.outline = Outline(program, suite.functions)
+        self.outline = Outline(program, suite.functions, suite.starter)
         self.notes = LoadNotes(self.outline)
         # The staff's code has a child of its own, started only if it is needed.
-        staff = Program.of("staff.py", {"staff.py": "", **suite.staff})
+        staff = Program.of("staff.py", {"staff.py": "", **suite.staff}).with_course_files(suite)
         self.staff = stack.enter_context(closing(Session(spawn, load_of(staff, suite))))
         self.tasks = {task.function: task for task in suite.tasks}
         self.scopes = dict.fromkeys(self.tasks, scope)
@@ -151,7 +152,7 @@ class SuiteRun:
         return not passed or bool(self.wrong_helpers(self.tasks[function]))
 
     def ask_reference(self, name: str, arguments: list[Any]) -> Outcome:
-        return self.ask_staff(f"solutions.{self.suite.module}:{name}", arguments)
+        return self.ask_staff(f"{module_name(self.suite.reference)}:{name}", arguments)
 
     def ask_staff(self, target: str, arguments: list[Any]) -> Outcome:
         outcome = self.staff.call(target, arguments, STAFF_PATIENCE * self.suite.seconds)

@@ -60,7 +60,7 @@ class Checked:
             marks.notes.insert(0, f"Your work is in {path.name}, so that is the file to submit.")
         self.withheld = total(p for name, p in suite.withheld.items() if question in (None, name))
         self.written = written_status(folder, [q for q in suite.written if question in (None, q)])
-        self.imports = suite.imports
+        self.imports, self.release = suite.imports, suite.release
         if path.suffix == ".py" and path.stem.isidentifier():
             self.imports += f"; from {path.stem} import *"
 
@@ -79,7 +79,7 @@ class Checked:
         if self.written and not self.marks.rows:
             return self.written
         text = check_text(self.marks, self.withheld, self.imports, self.everything)
-        return f"{text}\n\n{self.written}".rstrip()
+        return "\n\n".join(filter(None, [text, self.written, f"Release {self.release}"]))
 
 
 def public_suite(folder: Path) -> "Suite":

@@ -55,7 +55,7 @@ def autograder_files(suite: Suite) -> dict[str, bytes]:
     support = engine_files("judge", "sandbox", "classroom", "publish")
     inputs = {f"{PACKAGE}/{name}": content for name, content in support.items()}
     texts = {f"{PACKAGE}/{SUITE}": suite.dumps(), "otter_config.json": json.dumps(CONFIG)}
-    texts["requirements.txt"] = REQUIREMENTS
+    texts["requirements.txt"] = REQUIREMENTS + "".join(f"{each}\n" for each in suite.packages)
     rows = [(task, row) for task in suite.tasks for row in task.rows]
     for number, (task, row) in enumerate(rows, 1):
         name = test_name(task.question, row.name)

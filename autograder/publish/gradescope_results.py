@@ -15,14 +15,14 @@ def test_name(question: str, row: str) -> str:
     return f"{question} · {row}"
 
 
-def results(graded: Graded, suite_hash: str = "") -> dict[str, Any]:
+def results(graded: Graded, suite_hash: str = "", release: str = "") -> dict[str, Any]:
     common = {**PLAIN, "stdout_visibility": "hidden"}
     common["extra_data"] = {"status": graded.status, "suite": suite_hash}  # type: ignore[assignment]
     if graded.rows:
         lines = [f"Graded {printable(graded.file or '')}.", *graded.notes]
         if graded.reason:
             lines.insert(0, f"{NOT_FINAL} {printable(graded.reason)}")
-        output = "\n".join(lines)
+        output = "\n".join([*lines, f"Release {release}"] if release else lines)
         return {**common, "output": output, "tests": [_test(row) for row in graded.rows]}
     if graded.status == "error":  # No score at all, so that it can't pass for a zero.
         notice = {"name": "Not graded", "status": "failed", "output": OUR_FAULT}

@@ -9,6 +9,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from autograder.authoring import deductions
@@ -17,6 +18,7 @@ from autograder.authoring.public_suite import rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.authoring.written import TEXT
 from autograder.errors import InputError
+from autograder.judge.execution.packages import install_command, name_in
 from autograder.judge.submission.writing import ANSWERS_FILE
 from autograder.judge.suite.model import Suite, total
 
@@ -42,13 +44,16 @@ def handout(course: Course, suite: Suite) -> list[Block]:
     points += f"\n\n{course.config.late}" if course.config.late else ""
     frame = read_text(course, "assignment/handout.md", PLAIN_FRAME).replace(POINTS, points)
     before, _, after = frame.partition(QUESTIONS)
-    blocks = [Block("text", f"# {suite.title}"), *_blocks(before)]
+    blocks = [Block("text", _top(course, suite)), *_blocks(before)]
     for question in suite.questions:
         blocks += _section(course, suite, question)
     for question, its_points in suite.written.items():
         blocks += _written_section(course, question, its_points)
     reference = ast.parse(suite.staff[suite.reference]).body
-    unset = {n.name for n in reference if isinstance(n, ast.FunctionDef)} - {*suite.functions}
+    unset = {n.name for n in reference if isinstance(n, ast.FunctionDef | ast.ClassDef)} - {
+        *suite.functions
+    }
+    unset -= set(re.findall(r"(?m)^(?:def|class) (\w+)", suite.starter))
     return [
         block
         for block in (*blocks, *_blocks(after))
@@ -57,10 +62,29 @@ def handout(course: Course, suite: Suite) -> list[Block]:
     ]
 
 
+def _top(course: Course, suite: Suite) -> str:
+    config = course.config
+    due = config.late.deadline if config.late else config.due
+    facts = " · ".join(filter(None, [config.course, due and f"Due {due}"]))
+    lines = [
+        f"# {suite.title}",
+        re.sub(r"([][\\`*_<>#$&|]|^[-+]|(?<=\d)[.)](?= ))", r"\\\1", facts),
+    ]
+    if suite.packages:
+        names = ", ".join(f"`{name_in(each)}`" for each in suite.packages)
+        command = install_command(["numpy", *suite.packages])
+        lines.append(f"Besides NumPy, your code may use {names}. To install all of it: `{command}`")
+    return "\n\n".join(filter(None, lines))
+
+
 def read_text(course: Course, name: str, default: str) -> str:
+    """With the students' file under its present name."""
     path = course.root / name
+    path = next((p for p in path.parent.glob("*") if p.name.lower() == path.name.lower()), path)
     try:
-        return path.read_text(encoding="utf-8-sig") if path.exists() else default
+        text = path.read_text(encoding="utf-8-sig") if path.exists() else default
+        old_name = rf"(?<![\w/]){Path(course.reference).stem}(?=\.(py|ipynb)\b)"
+        return re.sub(old_name, course.config.module, text)
     except UnicodeDecodeError:
         raise InputError(f"{name} isn't UTF-8. Save it again in that encoding.") from None
 

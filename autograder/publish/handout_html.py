@@ -17,6 +17,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from autograder.authoring.course import Course
 from autograder.classroom.output.mathematics import font_rules, mathml
 from autograder.errors import InputError
+from autograder.judge.submission.program import module_name
 from autograder.judge.suite.model import Suite
 from autograder.publish.handout import Block, as_markdown
 
@@ -28,7 +29,7 @@ def handout_page(course: Course, suite: Suite, blocks: list[Block]) -> str:
     markdown.add_render_rule("fence", _code_lines)
     parts = []
     with course.importable():
-        reference = importlib.import_module(f"solutions.{suite.module}")
+        reference = importlib.import_module(module_name(suite.reference))
         names = {function: getattr(reference, function) for function in suite.functions}
         for block in blocks:
             picture = _run(block, names) if block.kind in ("setup", "figure") else None

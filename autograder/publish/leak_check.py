@@ -37,8 +37,12 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
         "solutions/alternatives"
     )
     solvers = [function for source in answers.values() for function in _functions(source)]
+    # What the author marked as starter code is no answer.
+    starter = _squeeze(ast.unparse(ast.parse(suite.starter)))
+    handed_out = set(map(ast.dump, _functions(suite.starter)))
+    solvers = [each for each in solvers if ast.dump(each) not in handed_out]
     shapes = {_shape(solver): solver.name for solver in solvers if _is_distinctive(solver)}
-    lines = [(solver.name, _telling_lines(solver)) for solver in solvers]
+    lines = [(s.name, [line for line in _telling_lines(s) if line not in starter]) for s in solvers]
     for name, text in texts.items():
         if course.seed in text:
             yield f"{name} holds the hidden cases' seed"
@@ -49,6 +53,7 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
         if re.search(r"^\s*(from|import) solutions\b", text, re.MULTILINE):
             yield f"{name} imports from solutions/"
         own = _functions(text) if ".py" in name or ".ipynb" in name else []
+        own = [function for function in own if ast.dump(function) not in handed_out]
         copied = {shapes.get(_shape(function), "") for function in own}
         graded = set(suite.functions) - checks.get(name, set())
         copied |= {f.name for f in own if f.name in graded and not is_stub(f)}

@@ -8,7 +8,7 @@ from autograder.classroom.model.written import MarkingGuide
 from autograder.judge.submission.writing import TEXTS, writings_in
 from autograder.judge.suite.model import Suite
 from autograder.publish.handout import handout, markdown, read_text
-from autograder.publish.student_zip import files_under, starting_files
+from autograder.publish.student_zip import starting_files
 
 
 def marking_guide(course: Course, suite: Suite) -> MarkingGuide:
@@ -17,8 +17,7 @@ def marking_guide(course: Course, suite: Suite) -> MarkingGuide:
     blocks = handout(course, suite)
     texts = starting_files(suite, blocks) | {"handout.md": markdown(blocks)}
     files = {name: text.encode() for name, text in texts.items()}
-    extras = files_under(course.root / "assignment")
-    extras = {name: data for name, data in extras.items() if not name.startswith("questions/")}
+    extras = course.handed_out
     prose = [writing.rest for writing in writings_in(extras | files, suite.written)]
     # Students may type into any text file, so those are told apart line by line.
     others = {name for name in extras.keys() - files if not name.endswith((*TEXTS, ".ipynb"))}

@@ -30,7 +30,7 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
         (submission / "tests").rename(tests)
         (submission / "__init__.py").unlink(missing_ok=True)
         self.graded = self.grade(root, root / HELD if launched else submission, in_a_container)
-        self.payload = gradescope.results(self.graded, self.suite.hash)
+        self.payload = gradescope.results(self.graded, self.suite.hash, self.suite.release)
         write_results(root, self.payload)  # The marks stand even if Otter's kernel fails.
         print(gradescope.for_staff(self.graded))
         empty(submission)

@@ -8,9 +8,8 @@ from autograder.atomic_write import write_atomically
 from autograder.authoring.audit import Audit, audit
 from autograder.authoring.course import SEED_FILE, Course
 from autograder.errors import InputError
-from autograder.judge.submission.parse import Broken, defined_by, is_stub, statements
+from autograder.judge.submission.parse import Broken, defined_by, gist, gists, is_stub, statements
 from autograder.judge.submission.program import Cell
-from autograder.judge.suite.arguments import SHARED
 from autograder.judge.suite.model import Suite
 from autograder.publish.autograder_zip import autograder_files
 from autograder.publish.handout import handout
@@ -25,7 +24,7 @@ def publish(course: Course, suite: Suite, out: Path) -> Audit:
     """Writes nothing if the audit finds a problem."""
     if out.resolve().is_relative_to(course.root / "assignment"):
         raise InputError("All of assignment/ goes to students. Choose another folder for --out.")
-    _refuse_work_in_the_stubs(course)
+    _refuse_work_in_the_stubs(course, suite)
     if not (result := audit(course, suite)).problems:
         outputs = build(course, suite)
         out.mkdir(parents=True, exist_ok=True)
@@ -34,15 +33,21 @@ def publish(course: Course, suite: Suite, out: Path) -> Audit:
     return result
 
 
-def _refuse_work_in_the_stubs(course: Course) -> None:
+def _refuse_work_in_the_stubs(course: Course, suite: Suite) -> None:
     """The stubs are made again from the reference, so code added to the copy would reach nobody."""
-    if (copy := course.root / (name := f"assignment/{course.config.module}.py")).exists():
-        for node in statements(Cell(name, copy.read_text("utf-8-sig", "replace"))):
-            if isinstance(node, Broken) or (defined_by(node) and not is_stub(node)):
-                raise InputError(
-                    f"{name}, line {node.lineno}: students wouldn't get this, because their stubs "
-                    f"are made from {course.reference}. Move starter code to {SHARED}/."
-                )
+    for module in dict.fromkeys([suite.module, Path(suite.reference).stem]):
+        if (copy := course.root / (name := f"assignment/{module}.py")).exists():
+            for node in statements(Cell(name, copy.read_text("utf-8-sig", "replace"))):
+                if isinstance(node, Broken) or (
+                    defined_by(node)
+                    and not is_stub(node)
+                    and gist(node) not in gists(suite.starter)
+                ):
+                    raise InputError(
+                        f"{name}, line {node.lineno}: students wouldn't get this, because their "
+                        f"stubs are made from {suite.reference}. Put starter code there, with "
+                        "solution markers or # GIVEN, and delete this copy."
+                    )
 
 
 def build(course: Course, suite: Suite) -> dict[str, bytes]:
@@ -71,7 +76,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
 
 def next_steps(suite: Suite, out: Path) -> str:
     return f"""\
-Wrote student.zip, autograder.zip and handout.html in {out}.
+Wrote student.zip, autograder.zip and handout.html in {out}: release {suite.release}.
 student.zip holds no solver, hidden case or seed.
 
 Next:

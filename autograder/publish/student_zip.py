@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from autograder.authoring.course import ENGINE, Course
+from autograder.authoring.course_files import files_under
 from autograder.authoring.public_suite import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.judge.scoring.check_text import only_public
@@ -69,15 +70,6 @@ def test_{row}():
 """
 
 
-def files_under(folder: Path, pattern: str = "**/*") -> dict[str, bytes]:
-    names = (path.relative_to(folder) for path in sorted(folder.glob(pattern)) if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in names
-        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-    }
-
-
 def engine_files(*packages: str) -> dict[str, bytes]:
     files = files_under(ENGINE, "__init__.py") | files_under(ENGINE, "errors.py")
     for package in packages:
@@ -113,6 +105,5 @@ def student_files(course: Course, suite: Suite, blocks: list[Block], page: str) 
             OTTER_ROW.format(title=row.title, points=row.points, row=row.name)
             for row in rows_of(public, question)
         )
-    extras = files_under(course.root / "assignment")
-    extras = {name: data for name, data in extras.items() if not name.startswith("questions/")}
-    return extras | engine_files("judge") | {name: text.encode() for name, text in texts.items()}
+    files = course.handed_out | engine_files("judge")
+    return files | {name: text.encode() for name, text in texts.items()}

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import GraderFault, InputError
+from autograder.judge.execution.packages import installed
 from autograder.judge.execution.process import Spawn, Spawned
 from autograder.judge.execution.session import Session, load_of
 from autograder.judge.submission.program import Program
@@ -30,6 +31,7 @@ def confined(suite: Suite, private: Sequence[Path], *, throwaway: bool = False) 
 
     `throwaway` is for a container that ends with the run. Only there will a weaker sandbox do.
     """
+    installed(suite.packages)  # Or it says how to install them.
     paths = [str(path.resolve()) for path in private]
     sandboxes = {"linux": ["landlock"], "darwin": ["seatbelt"]}.get(sys.platform, [])
     if throwaway and sys.platform == "linux" and os.geteuid() == 0:
@@ -53,7 +55,9 @@ def confined(suite: Suite, private: Sequence[Path], *, throwaway: bool = False) 
 
 def _start(sandbox: str, suite: Suite, private: list[str], stack: ExitStack) -> Spawn:
     if sandbox == "seatbelt":
-        return lambda: Spawned("autograder.sandbox.macos:serve", json.dumps(private))
+        return lambda: Spawned(
+            "autograder.sandbox.macos:serve", json.dumps(private), *suite.packages
+        )
     from autograder.sandbox.fork_client import ForkServer
 
     return stack.enter_context(closing(ForkServer(sandbox, suite, private))).spawn

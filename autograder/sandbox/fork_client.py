@@ -13,9 +13,10 @@ from contextlib import suppress
 from autograder.errors import GraderFault
 from autograder.judge.execution.activity import Activity, activity_of, was_killed
 from autograder.judge.execution.outcome import Kind
+from autograder.judge.execution.packages import modules_named
 from autograder.judge.execution.process import start_python
 from autograder.judge.execution.scratch import overflows, remove_folder
-from autograder.judge.suite.model import Suite
+from autograder.judge.suite.model import Suite, has_data, packages_in
 from autograder.sandbox import process_stats
 from autograder.sandbox.fork_server import Plan
 
@@ -25,8 +26,15 @@ INSPECTION_SECONDS = 0.1  # Longer than most children live, so they cost no look
 
 class ForkServer:
     def __init__(self, sandbox: str, suite: Suite, private: list[str]) -> None:
+        # The course's own code shows which modules are worth importing once for all children.
+        early = modules_named(
+            suite.packages, [*suite.staff.values(), *suite.shared.values(), *suite.given.values()]
+        )
+        early += [] if has_data(suite.data) else packages_in(suite.shared)
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="homework-"))
-        self.plan = Plan(sandbox, self.root, private, suite.memory_mb, suite.shared)
+        self.plan = Plan(
+            sandbox, self.root, private, suite.memory_mb, suite.shared, suite.packages, early
+        )
         self.children: set[Forked] = set()
         try:
             self.start()

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from autograder.judge.execution.child import importer, restrictions, server
+from autograder.judge.execution.packages import import_early
 from autograder.judge.suite.model import packages_in
-from autograder.sandbox import linux, seccomp
+from autograder.sandbox import linux, process_stats, seccomp
 
 # Importing these once saves each child that uses them several milliseconds.
 PRELOADED = "numpy.random numpy.linalg numpy.typing collections copy dataclasses math typing"
@@ -26,6 +27,8 @@ class Plan:
     private: list[str]
     memory_mb: int
     shared: dict[str, str]
+    requirements: tuple[str, ...]
+    early: list[str]  # Modules to import once, for all children.
 
 
 def main() -> None:
@@ -37,8 +40,10 @@ def main() -> None:
     try:
         importer.share(plan.shared)
         packages = packages_in(plan.shared)
-        for name in (*PRELOADED.split(), *packages):
-            importlib.import_module(name)
+        restrictions.allow_packages(plan.requirements)
+        import_early([*PRELOADED.split(), *plan.early])
+        for name in set(packages).intersection(plan.early):
+            importlib.import_module(name)  # Unlike the others, these must work.
         filter_calls = seccomp.compile_filter()
         enter = getattr(linux, plan.sandbox)(plan.scratch_root, plan.private)
     except Exception as error:
@@ -47,18 +52,23 @@ def main() -> None:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     os.close(nowhere)
-    (gate := importer.Gate(packages)).close()
+    (gate := importer.Gate(packages, plan.requirements)).close()
     gc.freeze()  # Or a child's collections would copy every page that they look at.
     control.sendall(b"ready")
 
     def confine_and_serve(scratch: str, reading: int, writing: int) -> NoReturn:
-        with server.until_exit(writing):
-            control.close()
+        def confine() -> None:
+            """After the packages' imports, and before the student's files and code."""
+            if plan.requirements and process_stats.threads(os.getpid()) != 1:
+                raise OSError("a package's import started a thread, which can't be confined")
             restrictions.limit_resources(plan.memory_mb)
             enter(scratch)
             seccomp.die_with_parent(signal.SIGKILL)  # Only now, since a new uid clears it.
             filter_calls()
-            server.serve(reading, writing, gate)
+
+        with server.until_exit(writing):
+            control.close()
+            server.serve(reading, writing, gate, confine)
 
     children: set[int] = set()
     try:

@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import NoReturn
 
+from autograder.judge.execution.child.restrictions import allow_packages
 from autograder.judge.execution.child.server import serve_standard_streams, until_exit
 from autograder.sandbox.readable_paths import library_roots, off_limits
 
@@ -45,8 +46,9 @@ def profile(scratch: str, private: list[str]) -> str:
     )
 
 
-def serve(scratch: str, private: str) -> NoReturn:
+def serve(scratch: str, private: str, *requirements: str) -> NoReturn:
     with until_exit(1):
+        allow_packages(requirements)
         for name in PRELOADED:
             importlib.import_module(name)
         error = ctypes.c_char_p()

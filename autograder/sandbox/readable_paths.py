@@ -1,4 +1,4 @@
-"""Which files student code needs: Python, NumPy and the libraries that they load."""
+"""Which files student code needs: Python, the allowed packages, and the libraries they load."""
 
 import re
 import site
@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.judge.execution.child.restrictions import LIBRARIES
+from autograder.judge.execution.child.restrictions import LIBRARIES, PACKAGES
 
 DEVICES = ["/dev/urandom", "/etc/ld.so.cache", "/etc/localtime"]
 
@@ -19,11 +19,8 @@ def library_roots() -> list[Path]:
         mapped = (line.split(maxsplit=5)[-1] for line in maps)
         folders |= {_place(path) for path in map(Path, mapped) if path.match("lib*.so*")}
     folders.add(Path(sys.base_prefix, "lib").resolve())
-    return [
-        folder
-        for folder in sorted(folders)
-        if folder.exists() and (not folders.intersection(folder.parents) or "numpy" in folder.name)
-    ]
+    outer = {f for f in folders if not folders.intersection(f.parents) or "numpy" in f.name}
+    return sorted(filter(Path.exists, outer | set(map(Path, PACKAGES))))
 
 
 def _place(library: Path) -> Path:

@@ -59,7 +59,10 @@ def set_only(folder, *questions):
         ("title: Planning", "title: Homework #3", "title ends at the #"),
         ("rover_values: 1", "rover_values: [2]", "rover_values is a list"),
         ("module: planning", "module: planning.py", "without .py"),
-        ("module: planning", "module: plans", "solutions/plans.py, which doesn't exist"),
+        ("module: planning", "module: check", "uses that name"),
+        ("module: planning", "packages: [scipy, 'a b']\nmodule: planning", "as pip does"),
+        ("module: planning", "packages: [yaml]\nmodule: planning", "which pip calls PyYAML"),
+        ("module: planning", "packages: mdp_homework\nmodule: planning", "holds the answers"),
     ],
 )
 def test_a_fault_in_the_yaml_is_given_its_line(course_copy, before, after, complaint):

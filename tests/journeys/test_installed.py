@@ -11,6 +11,7 @@ import zipfile
 
 import pytest
 
+from autograder import __version__
 from tests.support import edited, notebook_of
 
 
@@ -52,7 +53,7 @@ def test_init_grade_publish_and_otter_run(origin, repository, right, tmp_path):
         assert {name.split("/")[0] for name in names} == {
             "autograder",
             "mdp_homework_otter_run.pth",
-            "mdp_homework-0.1.0.dist-info",
+            f"mdp_homework-{__version__}.dist-info",
         }
         assert not [name for name in names if "seed.txt" in name or ".cache" in name]
     else:

@@ -32,6 +32,8 @@ class Load:
     seconds: float  # For each top-level statement.
     memory_mb: int
     substituted: dict[str, Substitute]
+    packages: tuple[str, ...] = ()  # Requirements.
+    early: tuple[str, ...] = ()  # Their modules to import before any limit is set.
     restricted: bool = True
     scratch: str = ""
     skip: frozenset[Place] = frozenset()  # Statements that ended an earlier child.

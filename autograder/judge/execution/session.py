@@ -9,6 +9,7 @@ from autograder.judge.execution.connection import Connection
 from autograder.judge.execution.deadline import Deadline
 from autograder.judge.execution.loader import Loader
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
+from autograder.judge.execution.packages import modules_named
 from autograder.judge.execution.process import Spawn
 from autograder.judge.execution.protocol import Ended, Load, Reply, Request, read_failure
 from autograder.judge.submission.dependencies import Scope
@@ -21,7 +22,9 @@ Helper = Callable[[str, list[Any]], Outcome]
 
 def load_of(program: Program, suite: Suite, scope: Scope = Scope.WHOLE) -> Load:
     limits = suite.seconds / 2, suite.memory_mb
-    return Load(program, suite.functions, scope, suite.shared, *limits, substituted={})
+    code = [*(cell.text for cell in program.cells), *suite.shared.values()]
+    early = tuple(modules_named(suite.packages, code))
+    return Load(program, suite.functions, scope, suite.shared, *limits, {}, suite.packages, early)
 
 
 class Session:

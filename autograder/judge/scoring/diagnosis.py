@@ -31,10 +31,12 @@ REAL_WORK = 3  # Different results that a constant or a memorised answer couldn'
 
 
 class Diagnosis:
-    def __init__(self, task: Task, calls: list[Call], absent: list[str], begun: bool) -> None:
+    def __init__(
+        self, task: Task, calls: list[Call], absent: list[str], begun: bool, untouched: bool
+    ) -> None:
         """`absent` names the results that it never returns. `begun` is false for a stub."""
         self.task, self.calls, self.begun = task, calls, begun
-        self.unstarted = all(map(_is_stub, calls))
+        self.unstarted = untouched or all(map(_is_stub, calls))
         self.failed = [call for call in calls if call.first_wrong]
         # By case and cause: the wrong aspects that the cause would spoil.
         self.spoiled: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))

@@ -39,7 +39,10 @@ class Scoring:
     @cached_property
     def diagnosis(self) -> Diagnosis:
         begun = self.outline.has_work_on(self.task.function)
-        return Diagnosis(self.task, list(self.unpacked.values()), self.packaging.absent, begun)
+        untouched = self.outline.is_untouched(self.task.function)
+        return Diagnosis(
+            self.task, list(self.unpacked.values()), self.packaging.absent, begun, untouched
+        )
 
     def verdicts(self) -> list[Verdict]:
         calls = list({id(c): c for row in self.rows for c in self.run.calls_of(row)}.values())

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from autograder.errors import SeveralSolutions
-from autograder.judge.submission.parse import Broken, defined_by, is_stub, statements
+from autograder.judge.submission.parse import Broken, defined_by, gist, gists, is_stub, statements
 from autograder.judge.submission.program import Cell
 from autograder.judge.suite.model import Suite
 
@@ -51,8 +51,12 @@ class Source:
             if isinstance(statement, Broken):
                 last[statement.name or ""] = statement.text
             else:
-                last.update(dict.fromkeys(defined_by(statement), _gist(statement)))
-        return {name: gist for name, gist in last.items() if name and gist}
+                text = "" if is_stub(statement) else gist(statement)
+                last.update(dict.fromkeys(defined_by(statement), text))
+        return {name: text for name, text in last.items() if name and text}
+
+    def work_beyond(self, starter: str) -> Work:
+        return {name: text for name, text in self.definitions.items() if text not in gists(starter)}
 
     def takes_from(self, other: "Source") -> set[str]:
         """The names that it imports from `other`, with "*" for all."""
@@ -68,14 +72,6 @@ class Source:
         return names
 
 
-def _gist(statement: ast.stmt) -> str:
-    """A definition without its layout and comments; empty for a stub."""
-    try:
-        return "" if is_stub(statement) else ast.dump(statement)
-    except (RecursionError, ValueError):
-        return str(id(statement))
-
-
 def is_expected(path: PurePosixPath, module: str) -> bool:
     return path.name.lower() in (f"{module.lower()}.py", f"{module.lower()}.ipynb")
 
@@ -89,8 +85,10 @@ def is_set_aside(path: PurePosixPath, module: str) -> bool:
 class Choice:
     def __init__(self, sources: list[Source], suite: Suite) -> None:
         self.sources, self.module, self.graded = sources, suite.module, set(suite.functions)
+        self.starter = suite.starter
+        self.handed_out = set(re.findall(r"(?m)^(?:def|class) (\w+)", suite.starter))
         names = "|".join(suite.functions)
-        defines = re.compile(rf"^[ \t]*(def[ \t]+({names})\b|({names})[ \t]*=)", re.MULTILINE)
+        defines = re.compile(rf"^[ \t]*((def|class)\s+({names})\b|({names})[ \t]*=)", re.MULTILINE)
         defining = {source for source in sources if defines.search(source.text)}
         # A file of the expected name may only gather the functions, or make them in another way.
         gathering = {
@@ -118,10 +116,11 @@ class Choice:
             if imported and depth and (names := source.takes_from(other)):
                 theirs = self.work(other, depth - 1)
                 work |= {name: theirs[name] for name in theirs if names & {name, "*"}}
-        return work | source.definitions
+        return work | source.work_beyond(self.starter)
 
     def written(self, source: Source) -> set[str]:
-        return self.graded & self.work(source).keys()
+        """With starter code, the work may be in a helper that was handed out with blanks."""
+        return (self.graded | self.handed_out) & self.work(source).keys()
 
     def best(self) -> Source:
         if len(self.candidates) == 1:

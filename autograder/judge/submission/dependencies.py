@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cache, cached_property
 
-from autograder.judge.submission.parse import Broken, defined_by, is_stub, statements
+from autograder.judge.submission.parse import Broken, defined_by, gist, gists, is_stub, statements
 from autograder.judge.submission.program import Place, Program
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -122,7 +122,7 @@ class Statement:
     def __init__(self, label: str, node: ast.stmt | Broken, program: Program, main: bool) -> None:
         self.place, self.node = Place(label, node.lineno, node.col_offset), node
         self._program = program
-        self.in_main_block = _is_main_block(node) and not (main and program.notebook)
+        self.in_main_block = is_main_block(node) and not (main and program.notebook)
         docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         self.is_free = isinstance(node, DEFINITIONS) or docstring or self.in_main_block
 
@@ -131,7 +131,7 @@ class Statement:
         return Names(self.node, attributes=len(self._program.modules) > 1)
 
 
-def _is_main_block(node: ast.stmt | Broken) -> bool:
+def is_main_block(node: ast.stmt | Broken) -> bool:
     match node:
         case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
             return not node.orelse
@@ -141,8 +141,8 @@ def _is_main_block(node: ast.stmt | Broken) -> bool:
 class Outline:
     """A program's top-level statements, and the links between them."""
 
-    def __init__(self, program: Program, graded: Iterable[str]) -> None:
-        self.program, self.graded = program, set(graded)
+    def __init__(self, program: Program, graded: Iterable[str], starter: str = "") -> None:
+        self.program, self.graded, self.starter = program, set(graded), starter
         self._modules: dict[str, list[Statement]] = {}
         self.left_out = cache(self._left_out)
 
@@ -196,7 +196,19 @@ class Outline:
 
     def has_work_on(self, function: str) -> bool:
         nodes = (each.node for each in self.statements if not isinstance(each.node, Broken))
-        return any(function in defined_by(node) and not is_stub(node) for node in nodes)
+        own = (node for node in nodes if function in defined_by(node) and not is_stub(node))
+        return any(gist(node) not in gists(self.starter) for node in own)
+
+    def is_untouched(self, function: str) -> bool:
+        """Whether the function, and all that it uses of its file, is as it was handed out."""
+        needed = self.needed_by(function).intersection(self.of_module(self.program.main))
+        nodes = [
+            each.node for each in needed if not isinstance(each.node, ast.Import | ast.ImportFrom)
+        ]
+        is_defined = any(isinstance(n, ast.stmt) and function in defined_by(n) for n in nodes)
+        return is_defined and all(
+            isinstance(n, ast.stmt) and gist(n) in gists(self.starter) for n in nodes
+        )
 
     def loop_around(self, label: str, lines: set[int]) -> int | None:
         """The line of the loop that holds these lines: the innermost `while`, or else a `for`."""

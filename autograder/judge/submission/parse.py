@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from autograder.judge.submission.program import Cell
 
@@ -103,6 +104,20 @@ def defined_by(statement: ast.stmt) -> list[str]:
         case ast.ImportFrom(names=aliases):
             return [alias.asname for alias in aliases if alias.asname]
     return []
+
+
+def gist(statement: ast.stmt) -> str:
+    """A statement without its layout and comments."""
+    try:
+        return ast.dump(statement)
+    except (RecursionError, ValueError):
+        return str(id(statement))
+
+
+@cache
+def gists(starter: str) -> frozenset[str]:
+    """Of the code that was handed out. It is nobody's work, until it is changed."""
+    return frozenset(map(gist, ast.parse(starter).body))
 
 
 def is_stub(statement: ast.stmt) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from autograder.judge.suite.arguments import Code, Keyword, Lines
+from autograder.judge.suite.arguments import SHARED, Code, Keyword, Lines
 from autograder.judge.suite.codec import Codec
 from autograder.judge.suite.matchers import Matcher
 from autograder.judge.suite.plain_data import Odd
@@ -93,6 +93,12 @@ class Suite:
     staff: dict[str, str]  # Source by path, for children that substitute helpers and run checks.
     withheld: dict[str, float] = field(default_factory=dict)  # Points left out, by question.
     written: dict[str, float] = field(default_factory=dict)  # Points that staff give by hand.
+    reference: str = ""  # Its path, which is a key of `staff`.
+    starter: str = ""  # The stubs, to tell a student's work from what was handed out.
+    given: dict[str, str] = field(default_factory=dict)  # Modules beside the student's, by path.
+    data: dict[str, bytes] = field(default_factory=dict)  # Files for a child's folder, by path.
+    packages: tuple[str, ...] = ()  # Requirements, as pip reads them.
+    release: str = ""  # The engine's version, and a stamp that changes when the tests do.
 
     @cached_property
     def questions(self) -> list[str]:
@@ -110,10 +116,6 @@ class Suite:
     def full_marks(self) -> float:
         """The tests' points, and the written questions'."""
         return total([self.max_score, *self.written.values()])
-
-    @property
-    def reference(self) -> str:
-        return f"solutions/{self.module}.py"
 
     @property
     def imports(self) -> str:
@@ -144,8 +146,13 @@ def total(points: Iterable[float]) -> float:
     return round(sum(points), 6)
 
 
+def has_data(files: Iterable[str]) -> bool:
+    """Whether any of these data files belongs to the shared package."""
+    return any(path.startswith(f"{SHARED}/") for path in files)
+
+
 def packages_in(sources: dict[str, str]) -> list[str]:
-    return sorted({path.partition("/")[0] for path in sources})
+    return sorted({path.partition("/")[0].removesuffix(".py") for path in sources})
 
 
 CODEC = Codec(

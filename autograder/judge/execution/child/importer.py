@@ -3,10 +3,11 @@
 import os
 import sys
 from collections.abc import Iterable
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from autograder.judge.execution.packages import installed, modules_of
 from autograder.judge.submission.program import module_name
 
 
@@ -56,8 +57,10 @@ def share(sources: dict[str, str]) -> Importer:
 class Gate:
     """Stands in for Python's own finders, so that any other package seems not to be installed."""
 
-    def __init__(self, shared: Iterable[str]) -> None:
-        self.shared = list(shared)
+    find_distributions = staticmethod(PathFinder.find_distributions)  # Packages ask their versions.
+
+    def __init__(self, shared: Iterable[str], requirements: tuple[str, ...] = ()) -> None:
+        self.shared = [*shared, *modules_of(installed(requirements))]
         self.allowed = {"numpy", "__main__", *self.shared, *sys.stdlib_module_names}
         self.finders = list(sys.meta_path)
         self.refused: list[str] = []

@@ -21,6 +21,7 @@ import numpy as np
 
 from autograder.judge.execution.child.failures import Prompted
 from autograder.judge.execution.outcome import MAX_PRINTED
+from autograder.judge.execution.packages import installed
 from autograder.judge.execution.scratch import MAX_BYTES
 
 OPEN_FILES = 32
@@ -45,6 +46,11 @@ def library_folders() -> list[str]:
 
 
 LIBRARIES = library_folders()
+PACKAGES: set[str] = set()  # The folders and files of those that the course allows.
+
+
+def allow_packages(requirements: tuple[str, ...]) -> None:
+    PACKAGES.update(installed(requirements).values())
 
 
 class Printed(io.RawIOBase):
@@ -96,7 +102,9 @@ def furnish(scratch: str, data: dict[str, bytes]) -> Printed:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
     if sys.platform != "win32":  # There, what little it was given is needed to load libraries.
+        threads = {name: "1" for name in os.environ if name.endswith("_THREADS")}
         os.environ.clear()
+        os.environ.update(threads)  # For a package that is loaded later.
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch))
     warnings.simplefilter("ignore")
     printed = Printed()
@@ -151,7 +159,11 @@ def seed_generators() -> None:
 def enforce(scratch: str) -> None:
     """Refuses programs, the network and other people's files, for the rest of the process."""
     writable = (os.path.realpath(scratch) + os.sep, os.path.realpath(os.devnull) + os.sep)
-    readable = (*writable, *(folder + os.sep for folder in LIBRARIES), "/dev/urandom/")
+    readable = (
+        *writable,
+        *(folder + os.sep for folder in (*LIBRARIES, *PACKAGES)),
+        "/dev/urandom/",
+    )
 
     def require(path: Any, folders: tuple[str, ...]) -> None:
         if isinstance(path, int):

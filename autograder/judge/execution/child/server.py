@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.judge.execution import wire
+from autograder.judge.execution import packages, wire
 from autograder.judge.execution.child import restrictions
 from autograder.judge.execution.child.failures import failure_of, placed
 from autograder.judge.execution.child.importer import Gate, share
@@ -25,8 +25,8 @@ from autograder.judge.execution.outcome import Failure, Kind
 from autograder.judge.execution.protocol import Load, Reply, Substitute, failure_parts
 from autograder.judge.submission.dependencies import Outline, Scope
 from autograder.judge.submission.program import Cell, Place, Program, module_name
-from autograder.judge.suite.arguments import Code, Keyword, Lines, apply, remade
-from autograder.judge.suite.model import packages_in
+from autograder.judge.suite.arguments import SHARED, Code, Keyword, Lines, apply, remade
+from autograder.judge.suite.model import has_data, packages_in
 from autograder.judge.suite.plain_data import Odd
 
 REAL_EXIT = os._exit
@@ -60,9 +60,13 @@ class Server:
         self.replies.write(frame)
         self.replies.flush()
 
-    def serve(self, gate: Gate | None) -> NoReturn:
+    def serve(self, gate: Gate | None, confine: Callable[[], None]) -> NoReturn:
         self.send(wire.encode([Reply.READY]))
-        self.load(Requests(self.requests).load(), gate)
+        load: Load = Requests(self.requests).load()
+        restrictions.allow_packages(load.packages)
+        packages.import_early(load.early)
+        confine()
+        self.load(load, gate)
         while True:
             for request in Requests(self.requests).load():
                 self.call(*request)
@@ -94,13 +98,15 @@ class Server:
         self.packages = packages_in(load.shared)
         self.outline = Outline(program, load.graded)
         self.printed = restrictions.furnish(load.scratch, program.data)
-        self.random = any("random" in cell.text for cell in program.cells)
+        self.random = bool(load.packages) or any("random" in cell.text for cell in program.cells)
         if self.random:
             restrictions.seed_generators()
         if not gate:
             restrictions.limit_resources(load.memory_mb)
             share(load.shared)
-            (gate := Gate(self.packages)).close()
+            (gate := Gate(self.packages, load.packages)).close()
+        if has_data(program.data):  # Then the package is imported only now, beside its files.
+            packages.import_early([SHARED])
         self.watchdog = Watchdog(self.give_up, self.labels, load.memory_mb)
 
         @contextmanager
@@ -207,10 +213,12 @@ def until_exit(writing: int) -> Iterator[None]:
         REAL_EXIT(0)
 
 
-def serve(reading: int, writing: int, gate: Gate | None = None) -> NoReturn:
-    """With a `gate`, the resource limits and the shared package are in place too."""
+def serve(
+    reading: int, writing: int, gate: Gate | None = None, confine: Callable[[], None] = lambda: None
+) -> NoReturn:
+    """With a `gate`, the shared package is in place, and `confine` sets the resource limits."""
     with until_exit(writing):
-        Server(reading, writing).serve(gate)
+        Server(reading, writing).serve(gate, confine)
 
 
 def serve_standard_streams() -> NoReturn:

@@ -1,0 +1,272 @@
+"""An instructor's own homework, from the audit to the marks."""
+
+import json
+import zipfile
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+import autograder
+from autograder.authoring.audit import audit
+from autograder.authoring.course import SEED_FILE, copy_course, find_course
+from autograder.authoring.freeze import frozen
+from autograder.authoring.stubs import stubs_of
+from autograder.classroom.grade_class import grade_class
+from autograder.classroom.output.summary import describe
+from autograder.classroom.run.grade_one import grade_one
+from autograder.errors import InputError
+from autograder.judge.execution.session import Session, load_of
+from autograder.judge.submission.program import Program
+from autograder.publish.handout import handout, markdown
+from autograder.publish.release import publish
+from autograder.sandbox.confinement import confined
+from tests.authoring.tiny_courses import COURSES, DOUBLE, FIT, ROOT_STUB, Tiny
+from tests.authoring.tiny_courses import tests as question
+from tests.support import notebook_of, score
+
+WITH_SCIPY = COURSES["a package, a data file and a class"]
+
+
+def suite_of(tiny, folder):
+    return frozen(find_course(tiny.write(folder)))
+
+
+def graded_class(suite, folder, sources):
+    for number, source in enumerate(sources):
+        (folder / f"class/s{number}").mkdir(parents=True)
+        (folder / f"class/s{number}/{suite.module}.py").write_text(source)
+    return grade_class(folder / "class", folder / "out", suite, jobs=1)
+
+
+@pytest.mark.parametrize("name", COURSES)
+def test_audit_publish_check_and_grade(name, tmp_path, run):
+    tiny, dist, student = COURSES[name], tmp_path / "dist", tmp_path / "student"
+    course = find_course(tiny.write(tmp_path / "course"))
+    suite = frozen(course)
+    assert publish(course, suite, dist).problems == []
+    zipfile.ZipFile(dist / "student.zip").extractall(student)
+    work = student / f"{suite.module}.py"
+    if tiny.stub:
+        assert work.read_text() == tiny.stub
+
+    for source in tiny.right:
+        work.write_text(source)
+        assert f"Release {suite.release}" in run("check.py", cwd=student)
+    for source, (_, words) in tiny.wrong.items():
+        work.write_text(source)
+        assert words in run("check.py", "--all", cwd=student, status=1)
+    # From the cache this time, as a TA would.
+    outcome = graded_class(frozen(course), tmp_path, [*tiny.right, *tiny.wrong])
+    scores = [10] * len(tiny.right) + [points for points, _ in tiny.wrong.values()]
+    assert [each.score for each in outcome.students] == scores
+
+    if tiny is WITH_SCIPY:
+        work.write_text(FIT)
+        run("-m", "otter", "run", "-a", dist / "autograder.zip", work, cwd=dist)
+        results = json.loads((dist / "results.json").read_text())
+        assert [test["score"] for test in results["tests"]] == [10]
+        assert f"Release {suite.release}" in results["output"]
+        assert b"scipy" in zipfile.ZipFile(dist / "autograder.zip").read("environment.yml")
+        assert "pip install numpy scipy" in (student / "handout.md").read_text()
+
+
+def test_one_line_edits_reach_the_handout_and_leave_only_warnings(tmp_path):
+    course = find_course(COURSES["one-line edits"].write(tmp_path))
+    text = markdown(handout(course, suite := frozen(course)))
+    assert text.startswith("# Tiny\n\nCS \\*101\\* · Due 4 March, noon\n\nWork in `hw1.py`.")
+    assert "## Twice as much" in text
+    assert course.handed_out == {}
+    dropped, unproved = audit(course, suite).warnings
+    assert dropped.startswith("With 0 points for t1: double's mistake unsigned passes")
+    assert unproved.startswith("No mistake fails Doubling's test t0.")
+
+
+@pytest.mark.parametrize(
+    ("reference", "text", "complaint"),
+    [
+        (DOUBLE, "class Even(Matcher): pass", "line 2: TypeError: a course can't define a matcher"),
+        (DOUBLE, question('"double"', "Case(2)"), "give 2 its parameter's name"),
+        (DOUBLE, question('"double"', "Case(x=2, y=1)"), "The parameters are x"),
+        (DOUBLE, question('"double"', "Case(x=object())"), "isn't plain data"),
+        (DOUBLE, question('"double"', "Case(x=Code('Box(1)'))"), "no file in environments/"),
+        (
+            DOUBLE,
+            question('"double"', "Case(x=None)"),
+            r"raised TypeError.* solutions/hw.py, line 3",
+        ),
+        (DOUBLE, question('"double", may_change="y"', "Case(x=1)"), "may_change names y"),
+        (DOUBLE, question('"double"', "Script('y = double(1)')"), "last line must be"),
+        (DOUBLE, question('"double"', "Script('doubel(1)')"), "never uses double"),
+        (DOUBLE, question('"double"', "Script('double(patience)', patience=2)"), "with_arguments"),
+        (DOUBLE, question('"double"', "Case(x=1) -> Equal(range(2))"), "only plain data"),
+        (DOUBLE, question('"double"', "Case(x=1) -> Not(Satisfies('a:b'))"), "inside"),
+        (
+            "def f(patience=1): ...",
+            question('"f"', "Case(patience=2)"),
+            r"with_arguments\(patience=",
+        ),
+        ("def f(): return iter([])", question('"f"', "Case()"), "Yield a Script"),
+        ("class C: ...", question('"C"', "Case()"), "C is a class, so yield a Script"),
+    ],
+)
+def test_a_question_that_could_give_wrong_marks_is_refused(tmp_path, reference, text, complaint):
+    with pytest.raises(InputError, match=complaint) as error:
+        suite_of(Tiny(reference, text), tmp_path)
+    assert str(error.value).startswith("solutions/questions/q.py, line ")
+
+
+def stub_of(reference, tmp_path):
+    case = "Script('f and 1')"
+    return stubs_of(suite_of(Tiny(reference, question('"f"', case)), tmp_path)).script
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        ("# BEGIN SOLUTION\n    return 1", "line 3: this solution has no # END"),
+        ("return 1\n    # END SOLUTION", "line 4: BEGIN and END SOLUTION go in pairs"),
+        ("# START SOLUTION\n    return 1", "line 3: this looks like a marker"),
+        ("if x:  # SOLUTION\n        return 1", "line 3: # SOLUTION marks one simple statement"),
+        ("y = 1  # SOLUTION\n    return helper(y)", r"but not helper \(line 1\)"),
+        ("return 1  # SOLUTION NO PROMPT", "without the solutions, this isn't Python"),
+    ],
+)
+def test_markers_that_could_leak_or_break_the_stub_are_refused(tmp_path, body, complaint):
+    with pytest.raises(InputError, match=complaint):
+        stub_of(f"helper = lambda y: y\ndef f(x):\n    {body}\n", tmp_path)
+
+
+def test_a_stub_keeps_prompts_and_helpers_with_blanks_and_puts_subclasses_last(tmp_path):
+    reference = '''\
+    from collections import Counter, deque
+    def step(x):
+        # begin solution no prompt
+        return deque(x)
+        # end solution
+        """ # BEGIN PROMPT
+        return Counter(...)
+        """ # END PROMPT
+    def unused(x):
+        return x  # SOLUTION
+    class f:
+        LIMIT = 3
+        def go(self):
+            return step(self.LIMIT)  # GIVEN
+        def run(self):  # GIVEN
+            return step(self.LIMIT)
+    # GIVEN
+    class g(f):
+        pass
+    '''
+    assert stub_of(reference, tmp_path) == dedent("""\
+    from collections import Counter
+
+
+    def step(x):
+        return Counter(...)
+
+
+    class f:
+
+        LIMIT = 3
+
+        def go(self):
+            raise NotImplementedError
+
+        def run(self):
+            return step(self.LIMIT)
+
+
+    class g(f):
+        pass
+    """)
+
+
+def test_untouched_starter_code_is_no_rival_to_the_work_beside_it(tmp_path):
+    tiny = COURSES["starter code"]
+    suite = suite_of(tiny, tmp_path)
+    files = {"hw.py": ROOT_STUB.encode(), "hw.ipynb": notebook_of(tiny.right[0]).encode()}
+    with confined(suite, []) as spawn:
+        graded = grade_one(suite, files, None, spawn)
+    assert (graded.file, score(graded)) == ("hw.ipynb", 10)
+
+
+def test_a_broken_check_is_the_courses_fault_and_junk_is_the_students(tmp_path):
+    tiny = COURSES["two checking functions"]
+    check = tiny.files["solutions/checks/c.py"].replace('"the sum is wrong"', "misspelt")
+    suite = suite_of(replace(tiny, files={"solutions/checks/c.py": check}), tmp_path / "course")
+    outcome = graded_class(suite, tmp_path, ["def split(n): return 1, 2", "def split(n): return 7"])
+    unlucky, junk = outcome.students
+    assert (unlucky.status, unlucky.score) == ("error", None)
+    assert "solutions.checks.c:adds_up failed (NameError)" in unlucky.reason
+    assert (junk.status, junk.score) == ("graded", 0)
+    assert "s1: solutions.checks.c:adds_up failed (TypeError)" in describe(outcome)
+
+
+def test_grade_refuses_a_course_whose_reference_loses_points(tmp_path, run):
+    Tiny(DOUBLE, question('"double", lambda x: Equal(3)', "Case(x=1)")).write(tmp_path)
+    command = "-m", "autograder", "grade", "solutions/hw.py", "--out", "out"
+    assert "the reference scores 0 of 10" in run(*command, cwd=tmp_path, status=2)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "name", ["environments/tax.txt", "assignment/fees.json", "assignment/prices.py"]
+)
+def test_editing_a_given_file_changes_the_tests_and_the_release(tmp_path, name):
+    before = suite_of(COURSES["a given module and data files"], tmp_path)
+    text = (tmp_path / name).read_text()
+    (tmp_path / name).write_text(text.translate(str.maketrans("145", "789")))
+    after = frozen(find_course(tmp_path))
+    assert not after.tasks[0].rows[0].cases[0].expected["result"].accepts(6)
+    assert before.release != after.release
+
+
+def test_data_past_the_limit_is_handed_out_with_a_warning(tmp_path):
+    tiny = Tiny(DOUBLE, question('"double"', "Case(x=1)"), files={"assignment/a.csv": "1" * 2**23})
+    course = find_course(tiny.write(tmp_path))
+    assert (list(course.handed_out), course.data) == (["a.csv"], {})
+    assert "Graded code can't open a.csv" in audit(course, frozen(course)).warnings[0]
+
+
+def test_the_sandbox_opens_only_the_listed_packages(tmp_path):
+    """Without the restrictions, so that only the sandbox is in the way."""
+    suite = replace(suite_of(WITH_SCIPY, tmp_path), packages=("gymnasium", "mdp-homework"))
+    source = "def read(path): return len(open(path, 'rb').read(1))"
+    load = replace(load_of(Program.of("hw.py", {"hw.py": source}), suite), restricted=False)
+    names = ["gymnasium", "cloudpickle", "scipy", "autograder"]
+    paths = [find_spec(name).origin for name in names]
+    paths.append(str(Path(autograder.__file__).parents[1] / "solutions/planning.py"))
+    with confined(suite, []) as spawn:
+        session = Session(spawn, load)
+        outcomes = [session.call("read", [path], 5) for path in paths]
+        session.close()
+    assert [each.value for each in outcomes[:2]] == [1, 1]
+    assert [each.failure.classes[0] for each in outcomes[2:]] == ["PermissionError"] * 3
+
+
+@pytest.mark.parametrize(
+    ("package", "command"),
+    [("no-such-package", "pip install no-such-package"), ("scipy<1", 'pip install "scipy<1"')],
+)
+def test_a_missing_package_stops_grading_with_the_command_that_installs_it(
+    tmp_path, package, command
+):
+    with pytest.raises(InputError, match=command):
+        suite_of(replace(WITH_SCIPY, yaml=WITH_SCIPY.yaml.replace("scipy", package)), tmp_path)
+
+
+def test_init_draws_the_seed_so_that_clones_share_it(tmp_path):
+    for name in "ab":
+        copy_course(tmp_path / name)
+    assert len({(tmp_path / name / SEED_FILE).read_text() for name in "ab"}) == 2
+    assert "seed" not in (tmp_path / "a/.gitignore").read_text()
+
+
+def test_the_version(run, tmp_path):
+    assert (
+        run("-m", "autograder", "--version", cwd=tmp_path) == f"homework {autograder.__version__}\n"
+    )
