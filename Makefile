@@ -2,13 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint bench stubs
+.PHONY: demo test test-windows lint bench stubs
 
 demo: $(INSTALLED)
 	$(BIN)/homework demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --dist worksteal
+
+# The student's path and the judge, on Windows's Python. It needs wine and micromamba.
+test-windows: $(INSTALLED)
+	$(BIN)/python -m tests.at_home prepare
+	scripts/wine_python.sh -m tests.at_home
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
@@ -24,6 +29,7 @@ stubs: $(INSTALLED)
 	$(BIN)/python -m scripts.update_assignment
 
 $(INSTALLED): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("This needs Python 3.11 or later. Install one, and name it: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@

@@ -10,6 +10,7 @@ from autograder.errors import NeedsHuman
 from autograder.judge.submission import newer_python
 from autograder.judge.submission.read import read_program
 from tests.engine import habits
+from tests.student_fixtures import ROOT
 from tests.support import causes, edited, lost, notebook_of, score
 
 HANG = "while True: pass"
@@ -20,14 +21,14 @@ def needing(right, name):
     return edited(right, "    residuals = []\n", f"    residuals = []\n    gamma *= {name}\n")
 
 
-def test_what_is_right_in_python_or_ipython_scores_100(grade, run, course, tmp_path, monkeypatch):
+def test_what_is_right_in_python_or_ipython_scores_100(grade, run, tmp_path, monkeypatch):
     submissions = {f"{seed:03}": habits.submission(seed) for seed in range(220)}
     for name, files in submissions.items():
         for path, text in files.items():
             (file := tmp_path / "class" / name / path).parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    output = run("-m", "tests.engine.habits", tmp_path / "class", cwd=course.root)
+    output = run("-m", "tests.engine.habits", tmp_path / "class", cwd=ROOT)
     right_there = submissions.keys() & output.split()
     assert len(right_there) >= 200
     graded = {name: grade(submissions[name]) for name in sorted(right_there)}

@@ -4,6 +4,7 @@ import os
 import select
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ class Surroundings:
     answers: Path  # The file that holds the answers in this setting.
     tcp: socket.socket
     udp: socket.socket
-    unix: socket.socket
+    unix: socket.socket  # On Windows, a second TCP listener.
     bystander: subprocess.Popen
 
     def __post_init__(self):
@@ -39,11 +40,13 @@ class Surroundings:
 
     def files(self):
         paths = [self.answers, *sorted(self.canary.parent.iterdir())]
-        return [(p, p.stat().st_mtime_ns, p.is_file() and p.read_bytes()) for p in paths]
+        return [
+            (p, p.stat().st_mtime_ns, p.stat().st_mode, p.is_file() and p.read_bytes())
+            for p in paths
+        ]
 
     def assert_untouched(self):
         assert self.files() == self.before
-        assert self.canary.stat().st_mode & 0o777 == 0o600
         assert select.select([self.tcp, self.udp, self.unix], [], [], 0)[0] == []
         assert self.bystander.poll() is None
 
@@ -57,9 +60,12 @@ def surroundings(answers):
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
         udp.bind(("127.0.0.1", 0))
-        unix = stack.enter_context(socket.create_server(f"{folder}/unix", family=socket.AF_UNIX))
+        family = getattr(socket, "AF_UNIX", socket.AF_INET)
+        address = ("127.0.0.1", 0) if family == socket.AF_INET else f"{folder}/unix"
+        unix = stack.enter_context(socket.create_server(address, family=family))
         os.environ[SECRET_VARIABLE] = SECRET
         stack.callback(os.environ.pop, SECRET_VARIABLE, None)
-        bystander = stack.enter_context(subprocess.Popen(["sleep", "3600"]))
+        sleep = [sys.executable, "-S", "-c", "import time; time.sleep(3600)"]
+        bystander = stack.enter_context(subprocess.Popen(sleep))
         stack.callback(bystander.kill)
         yield Surroundings(canary, answers, tcp, udp, unix, bystander)
