@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -15,6 +16,8 @@ class Activity(NamedTuple):
 
 
 def _status(path: str) -> list[bytes]:
+    if sys.platform != "linux":  # Any /proc there is another kind, or another system's.
+        raise FileNotFoundError(path)
     with open(f"{path}/stat", "rb") as file:
         return file.read().rpartition(b")")[2].split()
 
