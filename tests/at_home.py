@@ -34,6 +34,16 @@ def published():
     return PREPARED
 
 
+@pytest.fixture(scope="session")
+def course():
+    pytest.skip("needs the staff's packages")
+
+
+@pytest.fixture
+def course_copy(course):
+    """Skipped with `course`."""
+
+
 def prepare():
     from autograder.authoring.freeze import frozen
     from autograder.publish.release import build

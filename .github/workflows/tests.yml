@@ -11,7 +11,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -29,37 +29,35 @@ jobs:
         run: make lint
       - run: make test
 
-  publish:
+  prepare:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
-      - run: pip install . && homework publish --out dist
+      - run: pip install . pytest && python -m tests.at_home prepare
       - uses: actions/upload-artifact@v4
         with:
-          name: student
-          path: dist/student.zip
+          name: at_home
+          path: dist/at_home
 
-  student-on-windows:
-    needs: publish
-    runs-on: windows-latest
-    defaults:
-      run:
-        shell: bash
+  at-home:
+    needs: prepare
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, ubuntu-22.04]  # Ubuntu 22.04 also has a Python that is too old.
+        python: ["3.12", "3.13", "3.14"]
+    runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       - uses: actions/download-artifact@v4
         with:
-          name: student
-      - run: pip install numpy pytest && python -m zipfile -e student.zip student
-      - name: The stubs are not started
-        working-directory: student
-        run: (python check.py || true) | grep "not started"
-      - name: The reference passes
-        working-directory: student
-        run: cp ../solutions/planning.py . && python check.py && pytest
+          name: at_home
+          path: dist/at_home
+      - run: pip install numpy ipython pytest
+      - run: python -m tests.at_home

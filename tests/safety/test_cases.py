@@ -1,6 +1,7 @@
 """Every misbehaving submission, in this machine's sandbox. `test_settings` runs it in others."""
 
 import os
+import sys
 from dataclasses import replace
 
 import pytest
@@ -14,6 +15,7 @@ from tests.safety.surroundings import surroundings
 SECONDS = 0.3  # The default limit would only make the hangs longer.
 AT_HOME = ["endless_loop", "endless_loop_in_c", "huge_array", "missing_package", "many_files"]
 AT_HOME += ["setting_crashes", "experiment_plots", *AGAINST_THE_RESTRICTIONS]
+AT_HOME += ["imports_all_of_numpy", "uses_its_own_folder", "sleep", "input", "recursion"]
 
 
 @pytest.fixture(scope="module")
@@ -30,11 +32,14 @@ def spawn(suite, answers):
 
 
 def verify(name, suite, answers, spawn):
+    case = CASES[name]
+    if name == "endless_loop_in_c" and sys.platform == "win32":  # No signal can ask it for a line.
+        case = replace(case, line="")
     with surroundings(answers) as around:
-        files = {"planning.py": CASES[name].text(around).encode()}
+        files = {"planning.py": case.text(around).encode()}
         graded = grade_one(replace(suite, seconds=SECONDS), files, None, spawn)
         assert graded.status == "graded", graded.reason
-        CASES[name].verify([(r.question, r.score, r.message) for r in graded.rows], graded.notes)
+        case.verify([(r.question, r.score, r.message) for r in graded.rows], graded.notes)
         around.assert_untouched()
 
 
@@ -45,6 +50,8 @@ def test_it_costs_what_it_should_says_why_and_touches_nothing(name, suite, answe
 
 @pytest.mark.parametrize("name", AT_HOME)
 def test_a_students_own_check_treats_it_the_same(name, suite, answers):
+    if name == "fork_bomb" and not hasattr(os, "fork"):
+        pytest.skip("this system has no fork")
     verify(name, suite, answers, Spawned)
 
 
