@@ -1,6 +1,6 @@
 """Rehearses the generated `setup.sh` and `run_autograder` in Gradescope's folder layout.
 
-    python -m tests.safety.rehearsal dist/autograder.zip
+    python -m tests.safety.rehearsal dist/autograder.zip [CASE ...]
 
 It needs root and micromamba, and takes about ten minutes. The zip must be the default homework's.
 """
@@ -83,11 +83,11 @@ def inside(code):
     return f'(cd {ROOT}; {sys.executable} -c "from tests.safety.rehearsal import *; {code}")'
 
 
-def main(archive):
+def main(archive, *names):
     with tempfile.TemporaryDirectory() as shared:
         lay_out_gradescope(archive, Path(shared, "autograder"))
         Path(shared, "installer").write_text(INSTALLER)
-        Path(shared, "cases").write_text(inside("try_a_notebook(); try_cases([])"))
+        Path(shared, "cases").write_text(inside(f"try_a_notebook(); try_cases({names})"))
         Path(shared, "set_up").write_text(SET_UP)
         script = "bash -e /shared/set_up && bash /shared/cases"
         done = in_container(f"{WITHOUT_LANDLOCK} bash -c '{script}'", shared)
@@ -96,4 +96,4 @@ def main(archive):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(*sys.argv[1:]))
