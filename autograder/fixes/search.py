@@ -1,0 +1,149 @@
+"""The search: for each function that fails a public test, small edits that make it pass.
+
+It is bounded by counted steps, so it gives the same answer each time. It never sees a hidden case
+or the reference.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from autograder.fixes.attempts import Attempt, Round
+from autograder.fixes.baseline import Baseline
+from autograder.fixes.code import Code, Piece, pieces_of
+from autograder.fixes.evidence import agree, best_of, beyond_chance
+from autograder.fixes.trials import Trial, Trials, public_cases
+from autograder.judge.execution.process import Spawn
+from autograder.judge.scoring.verdicts import Verdict
+from autograder.judge.submission.dependencies import Outline
+from autograder.judge.submission.program import Program
+from autograder.judge.suite.model import Suite, Task
+
+STEPS = 11_000_000  # For one submission.
+ROUNDS = 4  # The most faults that are looked for in one function.
+LONGEST_PROGRAM = 200_000  # Characters.
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A line to look at. It holds nothing of the fix."""
+
+    question: str
+    function: str
+    label: str
+    line: int
+    tests: frozenset[str]  # The public tests on which the edit helps.
+
+
+@dataclass
+class Fixes:
+    findings: list[Finding] = field(default_factory=list)
+    edited: dict[str, list[Piece]] = field(default_factory=dict)  # What each question needs.
+
+
+def find_fixes(
+    suite: Suite, program: Program, verdicts: Sequence[Verdict], spawn: Spawn, steps: int = STEPS
+) -> Fixes:
+    failed = [each for each in verdicts if not (each.hidden or each.passed or each.unstarted)]
+    if sum(len(cell.text) for cell in program.cells) > LONGEST_PROGRAM:
+        return Fixes()
+    with closing(Trials(suite, program, spawn)) as trials:
+        return Search(suite, program, verdicts, failed, trials).run(steps)
+
+
+class Search:
+    def __init__(
+        self,
+        suite: Suite,
+        program: Program,
+        verdicts: Sequence[Verdict],
+        failed: list[Verdict],
+        trials: Trials,
+    ) -> None:
+        self.suite, self.trials = suite, trials
+        self.original, self.needs = pieces_of(Outline(program, suite.functions))
+        self.code = self.original
+        self.findings: list[Finding] = []
+        self.failed: dict[str, list[Verdict]] = {}
+        right: list[str] = []
+        for task in suite.tasks:
+            names = {(task.question, row.name) for row in task.rows if not row.hidden}
+            own = [each for each in verdicts if (each.question, each.name) in names]
+            missing = not self.needs[task.function]
+            if lost := [v for v in own if v in failed or (missing and not v.passed)]:
+                self.failed[task.function] = lost
+            elif own and all(each.passed for each in own):
+                right.append(task.function)
+        # Code that a right function needs isn't edited, so no edit can break that function.
+        self.settled = {piece for function in right for piece in self.needs[function]}
+
+    def run(self, steps: int) -> Fixes:
+        tasks = [task for task in self.suite.tasks if task.function in self.failed]
+        tasks.sort(key=lambda task: len(self.needs[task.function]) * bool(task.helpers))
+        for index, task in enumerate(tasks):
+            share = (steps - self.trials.spent) // (len(tasks) - index)
+            if share > 0:
+                self.repair(task, self.trials.spent + share)
+        fixes = Fixes(self.findings)
+        changed = [i for i, piece in enumerate(self.code) if piece != self.original[i]]
+        for task in tasks:
+            pieces = fixes.edited.setdefault(task.question, [])
+            own = [self.code[i] for i in changed if i in self.needs[task.function]]
+            pieces += [piece for piece in own if piece not in pieces]
+        return fixes
+
+    def baseline(self, task: Task, code: Code) -> Baseline:
+        failed = self.failed[task.function]
+        twice = any("remembers_earlier_calls" in each.causes for each in failed)
+        names = {each.name for each in failed}
+        return Baseline(self.trials, task, public_cases(task), code, names, twice)
+
+    def repair(self, task: Task, until: int) -> None:
+        """Takes the best edit, and looks again. Weak steps count only if the rest completes them."""
+        code = self.code
+        pending: list[Finding] = []
+        editable = self.needs[task.function] - self.settled
+        for helper in task.helpers:  # Its faults are found, or not, by its own tests.
+            if self.needs.get(helper, set()) <= self.needs[task.function]:
+                editable -= self.needs.get(helper, set())
+        for _ in range(ROUNDS):
+            if self.trials.spent >= until or not (baseline := self.baseline(task, code)).failing:
+                return
+            if not (found := Round(baseline, editable, until).search()):
+                return
+            best = best_of(found)
+            if not agree(best, code) or self.breaks_another(task, code, best[0]):
+                return
+            pending += self.findings_of(task, best[0], baseline)
+            code = best[0].code
+            editable |= {edit.piece for edit in best[0].edits}
+            if beyond_chance(best[0], baseline) and (best[0].complete or len(pending) <= 2):
+                self.needs[task.function] |= editable
+                self.code, self.findings, pending = code, self.findings + pending, []
+            if best[0].complete:
+                return
+
+    def breaks_another(self, task: Task, code: Code, attempt: Attempt) -> bool:
+        """An edit of a shared helper must not cost another function a case."""
+        pieces = {edit.piece for edit in attempt.edits}
+        for other in self.suite.tasks:
+            if other is not task and other.function in self.failed:
+                if pieces & self.needs[other.function] and task.function not in other.helpers:
+                    before = self.baseline(other, code)
+                    after = before.run([Trial(attempt.code, c, before.limits[c]) for c in before.passing])
+                    if any(result.wrong and result.finished for result in after):
+                        return True
+        return False
+
+    def findings_of(self, task: Task, attempt: Attempt, baseline: Baseline) -> list[Finding]:
+        tests = frozenset(
+            test
+            for case in attempt.fixed
+            for aspect in baseline.results[case].wrong - attempt.results[case].wrong
+            for test in case.aspects[aspect]
+        )
+        places = [(baseline.code[edit.piece], edit.line) for edit in attempt.edits]
+        return [
+            Finding(task.question, task.function, piece.label, piece.origins[line - 1], tests)
+            for piece, line in places
+        ]
