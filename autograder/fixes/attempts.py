@@ -9,6 +9,8 @@ from autograder.fixes.code import Code, Edit, Odds, edited
 from autograder.fixes.trials import Case, Result, Trial
 
 BATCH = 24
+FOR_RIVALS = 2_500_000  # The steps to look for an edit that is as good as one already found.
+OVERDRAFT = 1_000_000  # To finish checking an edit that looks good.
 MOST_EDITS, MOST_PAIRS = 1500, 400
 
 
@@ -27,6 +29,11 @@ class Attempt:
     @property
     def odds(self) -> Odds:
         return max(edit.odds for edit in self.edits)
+
+    @property
+    def deserves_steps(self) -> bool:
+        ran_out = sum(not result.finished for result in self.results.values())
+        return bool(self.fixed) or (self.odds is Odds.LIKELY and ran_out < 2)
 
 
 class Round:
@@ -54,6 +61,8 @@ class Round:
             # It has several faults. Only an edit that fixes the same one can be a rival.
             best = max(self.found, key=lambda each: each.gain)
             first, others = next(case for case in self.failing if case in best.fixed), []
+        if self.found:
+            self.until = min(self.until, self.baseline.trials.spent + FOR_RIVALS)
         self.sift(self.singles, first)
         for probe in others:
             if not self.found:
@@ -85,6 +94,8 @@ class Round:
             for each in batch:
                 if probe in each.fixed and not self.is_settled(each) and self.verify(each):
                     self.found.append(each)
+                    if each.complete:
+                        self.until = min(self.until, self.baseline.trials.spent + FOR_RIVALS)
 
     def is_settled(self, attempt: Attempt) -> bool:
         """Whether its line is known to hold a whole fix, so that another would add nothing."""
@@ -101,21 +112,26 @@ class Round:
             tried = [case for case in self.failing if case in attempt.results]
             missed = sum(len(attempt.results[case].wrong) for case in tried)
             possible = sum(len(self.baseline.results[c].wrong) for c in self.failing) - missed
-            if not self.has_steps or possible < max((a.gain for a in self.found), default=0):
+            overdrawn = self.baseline.trials.spent > self.until + OVERDRAFT
+            if overdrawn or possible < max((a.gain for a in self.found), default=0):
                 return False
             self.run([(attempt, case) for case in cases[:size]])
             cases, size = cases[size:], min(2 * size, 12)
-        attempt.complete = not any(result.wrong for result in attempt.results.values())
-        return not attempt.broke
+        results = attempt.results.values()
+        attempt.complete = not any(result.wrong for result in results)
+        return not attempt.broke and 2 * sum(result.finished for result in results) > len(results)
 
     def run(self, pairs: list[tuple[Attempt, Case]]) -> None:
         pairs = [(attempt, case) for attempt, case in pairs if case not in attempt.results]
         for attempt, _ in pairs:
             attempt.code = attempt.code or edited(self.baseline.code, attempt.edits)
-        trials = [Trial(each.code, case, self.baseline.limits[case]) for each, case in pairs]
+        trials = [
+            Trial(each.code, case, self.baseline.limit(case, each.deserves_steps))
+            for each, case in pairs
+        ]
         for (attempt, case), result in zip(pairs, self.baseline.run(trials), strict=True):
             before = self.baseline.results[case]
-            if not result.finished and attempt.fixed and 3 * before.steps > result.steps // 8:
+            if not result.finished and attempt.fixed and (before.wrong or before.steps > 2000):
                 # A right answer may take longer than a wrong one did, so this says nothing.
                 attempt.results[case] = Result(frozenset(), result.steps, finished=False)
                 continue

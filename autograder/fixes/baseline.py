@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from autograder.fixes.code import Code, Edit, words_in
-from autograder.fixes.edits import edits_of, renamed
+from autograder.fixes.edits import RANKS, edits_of, renamed
 from autograder.fixes.sites import Context
 from autograder.fixes.syntax import error_in
 from autograder.fixes.trials import Case, Line, Result, Trial, Trials
@@ -38,15 +38,28 @@ class Baseline:
         self.surveyed = dict(zip(cases, surveyed, strict=True))
         # A case that is too long to finish says nothing, and is left out.
         self.results = {case: r for case, r in self.surveyed.items() if r.finished}
-        self.limits = {
-            case: min(SLOWER * result.steps + SHORT // 5, 2 * SHORT) if not result.wrong else 2 * SHORT
-            for case, result in self.results.items()
-        }
+        self.limits = dict.fromkeys(self.results, 2 * SHORT)
+        suspects = [c for c in cases if c.tests & failed_tests and c not in self.results]
+        if len(self.results) < len(cases) / 4:
+            self.add_slow_cases(suspects)
         if not self.failing:
-            self.add_long_case([c for c in cases if c.tests & failed_tests and c not in self.results])
+            self.add_long_case([case for case in suspects if case not in self.results])
 
     def run(self, trials: list[Trial], survey: bool = False) -> list[Result]:
         return self.trials.run(self.task, trials, survey=survey, twice=self.twice)
+
+    def add_slow_cases(self, suspects: list[Case]) -> None:
+        """Slow code gets more steps, on the first cases of each test, which are the smallest."""
+        firsts = list({min(case.tests): case for case in reversed(suspects)}.values())[-6:]
+        results = self.run([Trial(self.code, case, 4 * SHORT) for case in firsts])
+        for case, result in zip(firsts, results, strict=True):
+            if result.finished:
+                self.results[case], self.limits[case] = result, 12 * SHORT
+
+    def limit(self, case: Case, generous: bool) -> int:
+        """Edits that never end would take most of the steps, so an unlikely one gets few."""
+        tight = SLOWER * self.results[case].steps + SHORT // 4
+        return self.limits[case] if generous else min(tight, self.limits[case])
 
     def add_long_case(self, suspects: list[Case]) -> None:
         """The fault shows only in a long run, or the function never ends."""
@@ -71,8 +84,10 @@ class Baseline:
         cases = (case for case, result in self.results.items() if not result.wrong)
         return sorted(cases, key=lambda case: self.results[case].steps)
 
-    def failed_tests(self, results: dict[Case, Result]) -> set[str]:
-        return {t for case, r in results.items() for a in r.wrong for t in case.aspects[a]}
+    def contradicts(self, failed_tests: set[str]) -> bool:
+        """Whether it crashes where the judge saw it pass. Then it lacks some part of the file."""
+        passed = [r for case, r in self.results.items() if not case.tests & failed_tests]
+        return 2 * sum(bool(result.wrong and result.raised_at) for result in passed) > len(passed)
 
     def probes(self) -> list[Case]:
         """The cheapest failing case of each of a few tests, which may show different faults."""
@@ -114,9 +129,9 @@ class Baseline:
             with suppress(RecursionError):  # An expression that is nested hundreds deep.
                 edits += edits_of(piece, self.code[piece].text, context)
 
-        def order(edit: Edit) -> tuple[bool, int, float]:
+        def order(edit: Edit) -> tuple[bool, int, bool, int]:
             suspicion = self.suspicion.get((edit.piece, edit.line), 0)
-            return not suspicion, edit.odds, -round(suspicion * 2)
+            return not suspicion, edit.odds, suspicion < 1, RANKS.get(edit.name, 0)
 
         return sorted(edits, key=order)
 

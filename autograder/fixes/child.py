@@ -21,6 +21,7 @@ import numpy as np
 Tracer = Callable[[FrameType, str, Any], Any]
 # A line's steps go by its text, so that steps stay roughly in proportion to time.
 OPERATORS, LIBRARY_CALLS = re.compile(r"[\[*/+-]"), re.compile(r"\.(?!append)\w+\(|@")
+CALL = 8
 
 
 class OutOfSteps(BaseException):
@@ -30,7 +31,7 @@ class OutOfSteps(BaseException):
 @functools.lru_cache(maxsize=1000)
 def compiled(number: int, text: str) -> tuple[CodeType | None, list[int]]:
     lines = ["", *text.split("\n"), ""]
-    steps = [2 + len(OPERATORS.findall(x)) + 16 * len(LIBRARY_CALLS.findall(x)) for x in lines]
+    steps = [2 + len(OPERATORS.findall(x)) + 10 * len(LIBRARY_CALLS.findall(x)) for x in lines]
     try:
         return compile(text, f"<piece {number}>", "exec", __future__.annotations.compiler_flag), steps
     except (SyntaxError, ValueError):
@@ -78,6 +79,11 @@ class Run:
 
         return watch if self.survey else count
 
+    def on_call(self, frame: FrameType, event: str, detail: Any) -> Tracer | None:
+        """A library's own lines aren't counted, but its calls are."""
+        self.left -= CALL
+        return self.tracers.get(frame.f_code.co_filename)
+
     def load(self, pieces: list[tuple[str, str]]) -> None:
         """Every definition is made anew, so that nothing is left of the last candidate."""
         for number, (module, text) in enumerate(pieces):
@@ -106,7 +112,7 @@ def attempt(plan: list[Any], *arguments: Any) -> list[Any]:
         random.seed(0)
         np.random.seed(0)
     run, value, classes = Run(steps, survey), None, []
-    sys.settrace(lambda frame, event, detail: run.tracers.get(frame.f_code.co_filename))
+    sys.settrace(run.on_call)
     try:
         run.load(pieces)
         if twice:  # To show what it remembers from one call to the next.

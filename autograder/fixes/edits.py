@@ -59,6 +59,20 @@ def is_matrix(site: Site) -> bool:
     return bool(re.search(r"@|dot\(|solve\(|inv\(", site.source.lines[site.line - 1]))
 
 
+def is_text(site: Site) -> bool:
+    return "str" in site.kinds(site.text)
+
+
+def is_whole_value(site: Site) -> bool:
+    return site.role == "iter" or isinstance(site.above, ast.Return) or (
+        site.role == "value" and isinstance(site.above, ast.Assign) and isinstance(site.node, ast.Name)
+    )
+
+
+def crashes(site: Site) -> bool:
+    return site.line in site.source.context.crash_lines
+
+
 def is_test(site: Site) -> bool:
     return site.role == "test"
 
@@ -114,8 +128,17 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a missing default",     LIKELY,    statements.default_supplied),
     ("a form of input",       LIKELY,    statements.indices_encoded),
     ("a form of result",      LIKELY,    statements.result_converted),
+    ("a random choice",       LIKELY,    Rewrite("np.random.choice(A)", "A[0]")),
+    ("a random choice",       LIKELY,    Rewrite("random.choice(A)", "A[0]")),
+    ("whole numbers",         LIKELY,    Rewrite("np.zeros_like(A)", "np.zeros_like(A, dtype=float)")),
+    ("whole numbers",         LIKELY,    Rewrite("np.array(A)", "np.array(A, dtype=float)")),
+    ("a missing key",         LIKELY,    Rewrite("X[A] += B", "X[A] = X.get(A, 0) + B", where=crashes)),
+    ("a missing key",         LIKELY,    Rewrite("X[A]", "X.get(A, 0)", where=crashes)),
+    ("a result too soon",     LIKELY,    statements.else_after_loop),
+    ("a missing step",        LIKELY,    statements.counter_advanced),
     ("an ignored argument",   LIKELY,    Rewrite("X = A", "X = A if OPTIONAL is None else OPTIONAL", where=outside_loops)),
 
+    ("a missing weight",      POSSIBLE,  Rewrite("A += B", "A += ENTRY * B")),
     ("a part too many",       POSSIBLE,  expressions.part_left_out),
     ("a call too many",       POSSIBLE,  expressions.unwrapped),
     ("a missing result",      POSSIBLE,  expressions.result_added),
@@ -127,8 +150,8 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a fixed number",        POSSIBLE,  Rewrite("A", "PARAMETER", where=is_number)),
     ("a result",              POSSIBLE,  Rewrite("return A", 'return float("inf")', "return not A", "return -A")),
     ("a statement too many",  POSSIBLE,  statements.deleted),
-    ("another variable",      POSSIBLE,  expressions.other_variable),
-    ("another variable",      POSSIBLE,  statements.replaced_throughout),
+    ("another array",         POSSIBLE,  expressions.other_array),
+    ("another array",         POSSIBLE,  statements.replaced_throughout),
     ("a misplaced statement", POSSIBLE,  statements.moved),
     ("an ignored argument",   POSSIBLE,  Rewrite("A", "A or len(LIST) == OPTIONAL", where=is_test)),
     ("a change in place",     POSSIBLE,  Rewrite("A += B", "A = A + B", "A = B", "A -= B")),
@@ -136,6 +159,15 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a change in place",     POSSIBLE,  Rewrite("A -= B", "A = A - B", "A += B")),
     ("a change in place",     POSSIBLE,  Rewrite("A /= B", "A = A / B", "A //= B")),
     ("a change in place",     POSSIBLE,  Rewrite("X.sort()", "X = sorted(X)", "sorted(X)")),
+    ("a lost result",         POSSIBLE,  statements.result_kept),
+    ("a missing first entry", POSSIBLE,  Rewrite("X = []", "X = [LIST.copy()]", "X = [0]")),
+    ("a missing call",        POSSIBLE,  Rewrite("X", "X.lower()", "X.strip()", where=is_text)),
+    ("a missing call",        POSSIBLE,  Rewrite("A", "sorted(A)", "list(A)", "A[::-1]", "abs(A)", where=is_whole_value)),
+    ("the order",             POSSIBLE,  Rewrite("sorted(A)", "sorted(A, reverse=True)")),
+    ("the order",             POSSIBLE,  Rewrite("sorted(A, key=B)", "sorted(A, key=B, reverse=True)")),
+    ("logic",                 POSSIBLE,  Rewrite("A in B", "A not in B")),
+    ("logic",                 POSSIBLE,  Rewrite("A not in B", "A in B")),
+    ("logic",                 POSSIBLE,  statements.other_branching),
     ("a running test",        POSSIBLE,  Rewrite("X = A", "X = X and A", "X = X or A", where=in_loop)),
     ("a bracket",             POSSIBLE,  Rewrite("A * (B + C)", "B + A * C", "A * B + C")),
     ("a bracket",             POSSIBLE,  Rewrite("A * B * (C + D)", "A * (C + B * D)", "B * (C + A * D)")),
@@ -164,14 +196,16 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("logic",                 POSSIBLE,  Rewrite("continue", "break")),
     ("off by one",            POSSIBLE,  expressions.nearby_number),
     ("off by one",            POSSIBLE,  Rewrite("A", "A + 1", "A - 1", where=is_count)),
+    ("a missing term",        POSSIBLE,  Rewrite("A", "ENTRY + A", where=is_formula)),
+    ("another variable",      POSSIBLE,  expressions.other_variable),
     ("a missing guard",       POSSIBLE,  statements.guard),
 
     ("a missing factor",      LONG_SHOT, Rewrite("A", "SCALAR * A", "A / SCALAR", "ENTRY * A", where=is_formula)),
-    ("a missing term",        LONG_SHOT, Rewrite("A", "ENTRY + A", where=is_formula)),
     ("a missing factor",      LONG_SHOT, Rewrite("A += B", "A += FLOAT * B")),
     ("logic",                 LONG_SHOT, Rewrite("A", "not A", where=is_test)),
 ]
 # fmt: on
+RANKS = {name: rank for rank, (name, _, _) in reversed(list(enumerate(TABLE)))}
 LONGEST_PIECE = 20_000  # Characters.
 
 
@@ -187,7 +221,7 @@ def edits_of(piece: int, text: str, context: Context) -> Iterator[Edit]:
     sites = list(source.sites())
     seen: set[tuple[Splice, ...]] = set()
     for name, odds, make in TABLE:
-        for site in sites:
+        for site in (s for s in sites if not isinstance(make, Rewrite) or make.may_fit(s.node)):
             for made in make(site):
                 line, splices = (site.line, [site.becomes(made)]) if isinstance(made, str) else made
                 changes = tuple(s for s in splices if text[s.start : s.end] != s.text)

@@ -3,7 +3,6 @@
 import re
 
 from autograder.fixes.attempts import Attempt
-from autograder.fixes.baseline import Baseline
 from autograder.fixes.code import Code, Edit, Odds, words_in
 
 # The cases that an edit must fix if it leaves others failing. A few can come right by chance.
@@ -12,22 +11,22 @@ ASSIGNED = re.compile(r"\s*(?:for\s+)?([\w, ]+?)(?:\[.*\])?\s*(?:[-+*/]?=(?!=)|\
 
 
 def best_of(found: list[Attempt]) -> list[Attempt]:
-    """The attempts that are equally good, with the likeliest first."""
+    """The attempts that are equally good: they fix as much, and are as small and as likely."""
 
-    def merit(attempt: Attempt) -> tuple[bool, int, int]:
+    def merit(attempt: Attempt) -> tuple[bool, int, int, int]:
         size = sum(1 + edit.adds_lines for edit in attempt.edits)
-        return attempt.complete, 0 if attempt.complete else attempt.gain, -size
+        return attempt.complete, 0 if attempt.complete else attempt.gain, -size, -attempt.odds
 
     most = max(map(merit, found))
-    return sorted((each for each in found if merit(each) == most), key=lambda each: each.odds)
+    return [each for each in found if merit(each) == most]
 
 
-def agree(best: list[Attempt], code: Code) -> bool:
+def agree(best: Attempt, rivals: list[Attempt], code: Code) -> bool:
     """Whether equally good attempts are about the same place."""
     return all(
         any(_related(edit, other, code) for other in rival.edits)
-        for rival in best[1:]
-        for edit in best[0].edits
+        for rival in rivals
+        for edit in best.edits
     )
 
 
@@ -42,7 +41,5 @@ def _related(one: Edit, other: Edit, code: Code) -> bool:
     return False
 
 
-def beyond_chance(attempt: Attempt, baseline: Baseline) -> bool:
-    if attempt.complete:
-        return True
-    return len(attempt.fixed) >= ENOUGH[attempt.odds]
+def beyond_chance(attempt: Attempt) -> bool:
+    return attempt.complete or len(attempt.fixed) >= ENOUGH[attempt.odds]

@@ -79,6 +79,12 @@ def other_variable(site: Site) -> Iterator[str]:
         yield from site.holding(*kinds) if kinds else site.names
 
 
+def other_array(site: Site) -> Iterator[str]:
+    """As the old values for the new. It is likelier than a swap of any two variables."""
+    if isinstance(site.node, ast.Name) and any("array" in kind for kind in site.kinds(site.text)):
+        yield from other_variable(site)
+
+
 def _listed(site: Site) -> list[ast.expr]:
     match site.node:
         case ast.Call(args=parts) | ast.Tuple(parts) | ast.List(parts) | ast.BoolOp(values=parts):
@@ -133,7 +139,7 @@ def part_left_out(site: Site) -> Iterator[str]:
             form, joint = ("", ""), f" {type(operator).__name__.lower()} "
         case _:
             return
-    for index in range(len(parts) if len(parts) > 1 or form[0] == "[" else 0):
+    for index in range(len(parts) if len(parts) > 1 or form[0] == "[" or "split" in form[0] else 0):
         yield joint.join(parts[:index] + parts[index + 1 :]).join(form)
 
 

@@ -32,6 +32,9 @@ class Rewrite:
         self.pattern = statement.value if isinstance(statement, ast.Expr) else statement
         self.results, self.where = results, where
 
+    def may_fit(self, node: ast.AST) -> bool:
+        return isinstance(self.pattern, ast.Name | type(node))
+
     def __call__(self, site: Site) -> Iterator[str]:
         holes: dict[str, ast.AST] = {}
         is_read = isinstance(getattr(site.node, "ctx", ast.Load()), ast.Load)

@@ -19,7 +19,7 @@ from autograder.judge.submission.dependencies import Outline
 from autograder.judge.submission.program import Program
 from autograder.judge.suite.model import Suite, Task
 
-STEPS = 11_000_000  # For one submission.
+STEPS = 12_000_000  # For one submission.
 ROUNDS = 4  # The most faults that are looked for in one function.
 LONGEST_PROGRAM = 200_000  # Characters.
 
@@ -61,7 +61,8 @@ class Search:
         trials: Trials,
     ) -> None:
         self.suite, self.trials = suite, trials
-        self.original, self.needs = pieces_of(Outline(program, suite.functions))
+        self.outline = Outline(program, suite.functions)
+        self.original, self.needs = pieces_of(self.outline)
         self.code = self.original
         self.findings: list[Finding] = []
         self.failed: dict[str, list[Verdict]] = {}
@@ -79,11 +80,14 @@ class Search:
 
     def run(self, steps: int) -> Fixes:
         tasks = [task for task in self.suite.tasks if task.function in self.failed]
-        tasks.sort(key=lambda task: len(self.needs[task.function]) * bool(task.helpers))
-        for index, task in enumerate(tasks):
-            share = (steps - self.trials.spent) // (len(tasks) - index)
-            if share > 0:
-                self.repair(task, self.trials.spent + share)
+        waiting, unfixed = list(tasks), set(self.failed)
+        # A function waits until its wrong helpers are fixed, since their faults would hide its own.
+        while ready := [task for task in waiting if not self.helpers_of(task) & unfixed]:
+            task = min(ready, key=self.size)  # What a small one leaves, the others can use.
+            waiting.remove(task)
+            share = (steps - self.trials.spent) // len(ready)
+            if self.repair(task, self.trials.spent + share):
+                unfixed.remove(task.function)
         fixes = Fixes(self.findings)
         changed = [i for i, piece in enumerate(self.code) if piece != self.original[i]]
         for task in tasks:
@@ -92,36 +96,45 @@ class Search:
             pieces += [piece for piece in own if piece not in pieces]
         return fixes
 
+    def helpers_of(self, task: Task) -> set[str]:
+        return {name for name in task.helpers if self.outline.uses(task.function, name)}
+
+    def size(self, task: Task) -> int:
+        return sum(len(self.code[piece].origins) for piece in self.needs[task.function])
+
     def baseline(self, task: Task, code: Code) -> Baseline:
         failed = self.failed[task.function]
         twice = any("remembers_earlier_calls" in each.causes for each in failed)
         names = {each.name for each in failed}
         return Baseline(self.trials, task, public_cases(task), code, names, twice)
 
-    def repair(self, task: Task, until: int) -> None:
-        """Takes the best edit, and looks again. Weak steps count only if the rest completes them."""
-        code = self.code
-        pending: list[Finding] = []
-        editable = self.needs[task.function] - self.settled
-        for helper in task.helpers:  # Its faults are found, or not, by its own tests.
-            if self.needs.get(helper, set()) <= self.needs[task.function]:
-                editable -= self.needs.get(helper, set())
+    def repair(self, task: Task, until: int) -> bool:
+        """Takes the best edit and looks again. Returns whether the function then passes."""
+        code, editable = self.code, self.needs[task.function] - self.settled
+        failed_tests = {each.name for each in self.failed[task.function]}
+        unproven: list[Finding] = []  # A weak edit counts only if later ones complete it.
         for _ in range(ROUNDS):
-            if self.trials.spent >= until or not (baseline := self.baseline(task, code)).failing:
-                return
+            if self.trials.spent >= until:
+                break
+            baseline = self.baseline(task, code)
+            if not baseline.failing or baseline.contradicts(failed_tests):
+                break
             if not (found := Round(baseline, editable, until).search()):
-                return
-            best = best_of(found)
-            if not agree(best, code) or self.breaks_another(task, code, best[0]):
-                return
-            pending += self.findings_of(task, best[0], baseline)
-            code = best[0].code
-            editable |= {edit.piece for edit in best[0].edits}
-            if beyond_chance(best[0], baseline) and (best[0].complete or len(pending) <= 2):
+                break
+            best, *rivals = best_of(found)
+            if not agree(best, rivals, code) or self.breaks_another(task, code, best):
+                break
+            proven = best.complete or (beyond_chance(best) and not unproven)
+            unproven += self.findings_of(task, best, baseline)
+            code = best.code
+            editable |= {edit.piece for edit in best.edits}
+            if proven:
                 self.needs[task.function] |= editable
-                self.code, self.findings, pending = code, self.findings + pending, []
-            if best[0].complete:
-                return
+                self.code, self.findings, unproven = code, self.findings + unproven, []
+            if best.complete:
+                self.settled |= self.needs[task.function]
+                return True
+        return False
 
     def breaks_another(self, task: Task, code: Code, attempt: Attempt) -> bool:
         """An edit of a shared helper must not cost another function a case."""

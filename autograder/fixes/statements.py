@@ -219,3 +219,40 @@ def default_made_anew(site: Site) -> Iterator[Change]:
                 first = next((s for s in function.body if _reads(s, name)), function.body[-1])
                 start = Site(site.source, first, site, "body")
                 yield default.lineno, [start.preceded_by(f"{name} = {name}.copy()")]
+
+
+def else_after_loop(site: Site) -> Iterator[Change]:
+    """An `else: return ...` that ends a loop in its first round."""
+    match site.node:
+        case ast.For(body=[*_, ast.If(body=[*_, before], orelse=[ast.Return() as early])]):
+            start, end = _rows(site.source, before)[1], _rows(site.source, early)[1]
+            yield early.lineno, [Splice(start, end, f"\n{site.indent}{site.source.of(early)}")]
+
+
+def counter_advanced(site: Site) -> Iterator[Change]:
+    if isinstance(loop := site.node, ast.While):
+        last = Site(site.source, loop.body[-1], site, "body")
+        end, inside = _rows(site.source, loop)[1], list(ast.walk(loop))
+        stored = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        for name in site.holding("int"):
+            if name not in stored and _reads(loop, name):
+                for sign in "+-":
+                    yield site.line, [Splice(end, end, f"\n{last.indent}{name} {sign}= 1")]
+
+
+def result_kept(site: Site) -> Iterator[Change]:
+    """`x.strip()` changes nothing, and `x = x.sort()` loses `x`."""
+    match site.node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))) if name in site.names:
+            yield site.line, [site.becomes(f"{name} = {site.text}")]
+        case ast.Expr(ast.Call(args=[ast.Name(name), *_])) if name in site.names:
+            yield site.line, [site.becomes(f"{name} = {site.text}")]
+        case ast.Assign(value=ast.Call(ast.Attribute(ast.Name(name))) as call) if name != "np":
+            yield site.line, [site.becomes(site.source.of(call))]
+
+
+def other_branching(site: Site) -> Iterator[Change]:
+    if isinstance(site.node, ast.If):
+        start, word = site.source.span(site.node)[0], "elif" if site.text[0] == "e" else "if"
+        for other in ("if",) if word == "elif" else ("elif", "while"):
+            yield site.line, [Splice(start, start + len(word), other)]

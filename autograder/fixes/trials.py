@@ -33,7 +33,8 @@ class Case:
 
     @property
     def tests(self) -> set[str]:
-        return set().union(*self.aspects.values())
+        """Those that judge its result."""
+        return {t for aspect, tests in self.aspects.items() if aspect != UNCHANGED for t in tests}
 
 
 def public_cases(task: Task) -> list[Case]:
