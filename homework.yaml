@@ -75,6 +75,9 @@ questions:
 # deductions:
 #   value_iteration.in_place_sweep: 0
 
+# After a failure, students are told which line to look at. To turn that off:
+# point_at_lines: false
+
 limits:
   seconds: 2  # CPU time for one call
   memory_mb: 400

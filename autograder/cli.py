@@ -35,6 +35,9 @@ CourseFolder = Annotated[
 NoSandbox = Annotated[
     bool, option("Unsafe: student code can reach all your files.", None, "--no-sandbox")
 ]
+SuggestFixes = Annotated[
+    bool, option("Find small edits, and the scores that they would earn.", None, "--suggest-fixes")
+]
 
 
 def _show_version(asked: bool) -> None:
@@ -76,6 +79,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def check(
     file: Annotated[Path, typer.Argument(metavar="FILE", exists=True)],
     question: Annotated[str | None, option("Only this question.", "NAME")] = None,
+    suggest_fixes: SuggestFixes = False,
     course: CourseFolder = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
@@ -83,8 +87,10 @@ def check(
     from autograder.authoring.freeze import frozen
     from autograder.classroom.check_file import check_file
 
-    checked = check_file(file, frozen(_open(course)), question, sandbox=not no_sandbox)
-    print(checked)
+    suite = frozen(_open(course))
+    checked = check_file(file, suite, question, sandbox=not no_sandbox, suggest_fixes=suggest_fixes)
+    print(checked, flush=True)
+    checked.print_afterword()
     raise typer.Exit(0 if checked.passed else 1)
 
 
@@ -103,6 +109,7 @@ def grade(
     zero_missing: Annotated[
         bool, option("Enter 0 for those who sent nothing.", None, "--zero-missing")
     ] = False,
+    suggest_fixes: SuggestFixes = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Default: every core.")
     ] = None,
@@ -130,6 +137,7 @@ def grade(
             adjustments=adjustments or (),
             replace_adjustments=replace_adjustments,
             zero_missing=zero_missing,
+            suggest_fixes=suggest_fixes,
             jobs=jobs,
             sandbox=not no_sandbox,
             progress=progress,

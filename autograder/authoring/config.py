@@ -89,6 +89,7 @@ class Config(Section):
     questions: dict[str, QuestionPoints] = Field(min_length=1)
     written: dict[str, Annotated[Points, Field(gt=0)]] = {}  # Questions that are marked by hand.
     deductions: dict[str, Points] = {}  # By "function.mistake".
+    point_at_lines: bool = True  # Whether students are told which line to look at.
     limits: Limits = Limits()
     late: Late | None = None
     _lines: dict[Place, int] = PrivateAttr(default_factory=dict)

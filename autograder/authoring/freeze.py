@@ -120,6 +120,7 @@ def freeze(course: Course) -> Suite:
         data=course.data,
         packages=config.packages,
         release=f"{__version__}-{stamp}",
+        point_at_lines=config.point_at_lines,
     )
     with suppress(InputError):  # Grading works without stubs. The audit says what is wrong.
         suite.starter = stubs_of(suite).script

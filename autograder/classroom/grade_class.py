@@ -30,6 +30,7 @@ from autograder.classroom.run.history import History
 from autograder.classroom.run.outcome import RunOutcome
 from autograder.classroom.run.parallel import Progress, grade_all, grade_roster
 from autograder.classroom.run.result_cache import Key, ResultCache
+from autograder.classroom.run.suggest_fixes import with_fixes
 from autograder.errors import InputError
 from autograder.judge.suite.model import Suite
 
@@ -46,6 +47,7 @@ def grade_class(
     adjustments: Sequence[Path] = (),
     replace_adjustments: bool = False,
     zero_missing: bool = False,
+    suggest_fixes: bool = False,
     jobs: int | None = None,
     sandbox: bool = True,
     progress: Progress = lambda done, total: None,
@@ -79,6 +81,8 @@ def grade_class(
             private = [path, out, *inputs]
             grade = partial(grade_all, suite, processes=jobs, sandbox=sandbox, private=private)
             results = grade_roster(roster, grade, saved, progress)
+            if suggest_fixes:
+                results = with_fixes(suite, roster, results, saved, progress, **grade.keywords)
             answers = {entry.id: read_answers(entry, suite, guide) for entry in roster}
 
         roster = [earlier.with_known_time(entry, results[entry.id]) for entry in roster]

@@ -8,6 +8,8 @@ from autograder.fixes.baseline import SHORT, Baseline
 from autograder.fixes.code import Code, Edit, Odds, edited
 from autograder.fixes.trials import Case, Result, Trial
 
+# The cases that an edit must fix if it leaves others failing. A few can come right by chance.
+ENOUGH = {Odds.LIKELY: 2, Odds.POSSIBLE: 4, Odds.LONG_SHOT: 6}
 BATCH = 24
 FOR_RIVALS = 2_500_000  # The steps to look for an edit that is as good as one already found.
 OVERDRAFT = 1_000_000  # To finish checking an edit that looks good.
@@ -31,6 +33,10 @@ class Attempt:
         return max(edit.odds for edit in self.edits)
 
     @property
+    def beyond_chance(self) -> bool:
+        return self.complete or len(self.fixed) >= ENOUGH[self.odds]
+
+    @property
     def deserves_steps(self) -> bool:
         ran_out = sum(not result.finished for result in self.results.values())
         return bool(self.fixed) or (self.odds is Odds.LIKELY and ran_out < 2)
@@ -49,25 +55,28 @@ class Round:
     def has_steps(self) -> bool:
         return self.baseline.trials.spent < self.until
 
+    @property
+    def has_lead(self) -> bool:
+        return any(each.beyond_chance for each in self.found)
+
     def search(self) -> list[Attempt]:
         """Likely edits meet several failures before unlikely ones meet any but the cheapest."""
         first, *others = self.baseline.probes()
         likely = [each for each in self.singles if each.odds is Odds.LIKELY]
         self.sift(likely, first)
         for probe in others:
-            if not self.found:
+            if not self.has_lead:
                 self.sift(likely, probe)
-        if self.found and not any(each.complete for each in self.found):
-            # It has several faults. Only an edit that fixes the same one can be a rival.
+        if self.has_lead:
+            # Only an edit that fixes the same fault can be a rival.
             best = max(self.found, key=lambda each: each.gain)
             first, others = next(case for case in self.failing if case in best.fixed), []
-        if self.found:
             self.until = min(self.until, self.baseline.trials.spent + FOR_RIVALS)
         self.sift(self.singles, first)
         for probe in others:
-            if not self.found:
+            if not self.has_lead:
                 self.sift(self.singles, probe)
-        if not self.found:
+        if not self.has_lead:
             self.sift(list(islice(self.pairs(likely, first), MOST_PAIRS)), first)
         return self.found
 
@@ -131,7 +140,11 @@ class Round:
         ]
         for (attempt, case), result in zip(pairs, self.baseline.run(trials), strict=True):
             before = self.baseline.results[case]
-            if not result.finished and attempt.fixed and (before.wrong or before.steps > 2000):
+            if (
+                not result.finished
+                and attempt.fixed
+                and (before.wrong or before.steps > SHORT // 25)
+            ):
                 # A right answer may take longer than a wrong one did, so this says nothing.
                 attempt.results[case] = Result(frozenset(), result.steps, finished=False)
                 continue

@@ -10,30 +10,25 @@ from autograder.fixes.code import Code, Edit, words_in
 from autograder.fixes.edits import RANKS, edits_of, renamed
 from autograder.fixes.sites import Context
 from autograder.fixes.syntax import error_in
-from autograder.fixes.trials import Case, Line, Result, Trial, Trials
+from autograder.fixes.trials import Case, Line, Result, Trial, Trials, public_cases
+from autograder.judge.scoring.verdicts import Verdict
 from autograder.judge.submission.parse import defined_by
 from autograder.judge.suite.matchers import Raises
 from autograder.judge.suite.model import Task
 
 # The steps that a call may take: on most cases, and on a long one that shows what no other does.
-SHORT, LONG = 50_000, 3_000_000
+SHORT, LONG = 50_000, 4_500_000
 SLOWER = 8  # How many times the original's steps a candidate may take.
 MOST_CASES = 80
 PROBES = 4
 
 
 class Baseline:
-    def __init__(
-        self,
-        trials: Trials,
-        task: Task,
-        cases: list[Case],
-        code: Code,
-        failed_tests: set[str],
-        twice: bool,
-    ) -> None:
-        self.trials, self.task, self.code, self.twice = trials, task, code, twice
-        cases = sorted(cases, key=lambda case: not case.tests & failed_tests)[:MOST_CASES]
+    def __init__(self, trials: Trials, task: Task, code: Code, failed: list[Verdict]) -> None:
+        self.trials, self.task, self.code = trials, task, code
+        self.failed_tests = failed_tests = {each.name for each in failed}
+        self.twice = any("remembers_earlier_calls" in each.causes for each in failed)
+        cases = sorted(public_cases(task), key=lambda c: not c.tests & failed_tests)[:MOST_CASES]
         surveyed = self.run([Trial(code, case, SHORT) for case in cases], survey=True)
         self.surveyed = dict(zip(cases, surveyed, strict=True))
         # A case that is too long to finish says nothing, and is left out.
@@ -43,6 +38,8 @@ class Baseline:
         if len(self.results) < len(cases) / 4:
             self.add_slow_cases(suspects)
         if not self.failing:
+            # A case that a message quotes is known to fail.
+            suspects.sort(key=lambda case: not any(case.frozen.retry in v.message for v in failed))
             self.add_long_case([case for case in suspects if case not in self.results])
 
     def run(self, trials: list[Trial], survey: bool = False) -> list[Result]:
@@ -64,7 +61,8 @@ class Baseline:
     def add_long_case(self, suspects: list[Case]) -> None:
         """The fault shows only in a long run, or the function never ends."""
         for case in suspects[:3]:
-            (result,) = self.run([Trial(self.code, case, LONG // 2)])
+            steps = LONG // 3 if len(suspects) > len(self.results) else 2 * LONG // 3
+            (result,) = self.run([Trial(self.code, case, steps)])
             if not result.finished:
                 self.results |= {each: self.surveyed[each] for each in suspects}
                 self.limits |= dict.fromkeys(suspects, SHORT)
@@ -84,9 +82,10 @@ class Baseline:
         cases = (case for case, result in self.results.items() if not result.wrong)
         return sorted(cases, key=lambda case: self.results[case].steps)
 
-    def contradicts(self, failed_tests: set[str]) -> bool:
+    @property
+    def contradicts_the_judge(self) -> bool:
         """Whether it crashes where the judge saw it pass. Then it lacks some part of the file."""
-        passed = [r for case, r in self.results.items() if not case.tests & failed_tests]
+        passed = [r for case, r in self.results.items() if not case.tests & self.failed_tests]
         return 2 * sum(bool(result.wrong and result.raised_at) for result in passed) > len(passed)
 
     def probes(self) -> list[Case]:
@@ -137,7 +136,9 @@ class Baseline:
 
     def context(self) -> Context:
         matchers = (m for case in self.surveyed for m in case.frozen.expected.values())
-        context = Context(exceptions=sorted({m.exception for m in matchers if isinstance(m, Raises)}))
+        context = Context(
+            exceptions=sorted({m.exception for m in matchers if isinstance(m, Raises)})
+        )
         for piece in (piece for piece in self.code if not error_in(piece.text)):
             for node in ast.parse(piece.text).body:
                 is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
@@ -145,5 +146,7 @@ class Baseline:
                 for each in [node, *(node.body if isinstance(node, ast.ClassDef) else [])]:
                     if isinstance(each, ast.FunctionDef):
                         name = each.name
-                        context.functions[defined_by(node)[0] if name == "__init__" else name] = each
+                        context.functions[defined_by(node)[0] if name == "__init__" else name] = (
+                            each
+                        )
         return context

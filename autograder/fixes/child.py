@@ -33,7 +33,9 @@ def compiled(number: int, text: str) -> tuple[CodeType | None, list[int]]:
     lines = ["", *text.split("\n"), ""]
     steps = [2 + len(OPERATORS.findall(x)) + 10 * len(LIBRARY_CALLS.findall(x)) for x in lines]
     try:
-        return compile(text, f"<piece {number}>", "exec", __future__.annotations.compiler_flag), steps
+        return compile(
+            text, f"<piece {number}>", "exec", __future__.annotations.compiler_flag
+        ), steps
     except (SyntaxError, ValueError):
         return None, steps
 

@@ -36,14 +36,20 @@ class Piece:
     origins: tuple[int, ...]  # For each of its lines, the line of the student's file.
     span: range  # The lines that it took up in that file.
 
-    def spliced(self, splices: Iterable[Splice]) -> "Piece":
+    def spliced(self, splices: list[Splice]) -> "Piece":
         text, origins = self.text, list(self.origins)
         for start, end, new in sorted(splices, reverse=True):
             first, lost = text.count("\n", 0, start), text.count("\n", start, end)
             old = origins[first : first + lost + 1]
             kept = new.count("\n") + 1
-            origins[first : first + lost + 1] = [*old[:1] * (kept - len(old)), *old[-kept:]]
+            padded = [*old[:1] * kept, *old]
+            origins[first : first + lost + 1] = [old[0], *padded[len(padded) - kept + 1 :]]
             text = text[:start] + new + text[end:]
+        if len(splices) > 1:  # A line that has moved is known by its text.
+            before = [line.strip() for line in self.text.split("\n")]
+            for index, line in enumerate(line.strip() for line in text.split("\n")):
+                if before.count(line) == 1:
+                    origins[index] = self.origins[before.index(line)]
         return replace(self, text=text, origins=tuple(origins))
 
 
@@ -57,7 +63,7 @@ class Edit:
     piece: int
     line: int  # In the piece, from 1: where the student should look.
     splices: tuple[Splice, ...]
-    adds_lines: bool = False  # Such an edit can make up for a fault that lies elsewhere.
+    adds_logic: bool = False  # Such an edit can make up for a fault that lies elsewhere.
 
     def overlaps(self, other: "Edit") -> bool:
         pairs = ((ours, theirs) for ours in self.splices for theirs in other.splices)

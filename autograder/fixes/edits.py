@@ -25,9 +25,14 @@ def is_kept(site: Site) -> bool:
 
 def is_compared(site: Site) -> bool:
     """The first value of a variable that later takes part in a comparison, `max` or `min`."""
-    if not isinstance(site.above, ast.Assign) or not site.function:
-        return False
-    name = re.escape(site.source.of(site.above.targets[0]))
+    match [each.node for each in site.ancestors[:2]]:
+        case [ast.Assign([target, *_]), _] if site.role == "value":
+            pass
+        case [ast.Tuple(values), ast.Assign([ast.Tuple(targets)])] if len(values) == len(targets):
+            target = dict(zip(map(id, values), targets, strict=True))[id(site.node)]
+        case _:
+            return False
+    name = re.escape(site.source.of(target))
     later = site.source.text[site.source.span(site.node)[1] :]
     return bool(re.search(rf"([<>]|max|min).*(?<!\w){name}(?!\w)|(?<!\w){name}\s*[<>]", later))
 
@@ -38,7 +43,9 @@ def is_number(site: Site) -> bool:
 
 def is_count(site: Site) -> bool:
     """An index, a bound or a length."""
-    counted = isinstance(site.above, ast.Call) and site.parent and site.parent.text.startswith("range(")
+    counted = (
+        isinstance(site.above, ast.Call) and site.parent and site.parent.text.startswith("range(")
+    )
     place = counted or site.role in ("slice", "lower", "upper") or site.text.startswith("len(")
     return bool(place or site.text in site.optional) and not isinstance(site.node, ast.Slice)
 
@@ -64,8 +71,14 @@ def is_text(site: Site) -> bool:
 
 
 def is_whole_value(site: Site) -> bool:
-    return site.role == "iter" or isinstance(site.above, ast.Return) or (
-        site.role == "value" and isinstance(site.above, ast.Assign) and isinstance(site.node, ast.Name)
+    return (
+        site.role == "iter"
+        or isinstance(site.above, ast.Return)
+        or (
+            site.role == "value"
+            and isinstance(site.above, ast.Assign)
+            and isinstance(site.node, ast.Name)
+        )
     )
 
 
@@ -108,6 +121,10 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a misplaced abs",       LIKELY,    Rewrite("abs(A.max())", "abs(A).max()")),
     ("a misplaced abs",       LIKELY,    Rewrite("np.abs(A.max())", "np.abs(A).max()")),
     ("another norm",          LIKELY,    Rewrite("np.linalg.norm(A)", "np.abs(A).max()")),
+    ("another norm",          LIKELY,    Rewrite("norm(A)", "abs(A).max()")),
+    ("another norm",          LIKELY,    Rewrite("np.linalg.norm(A, B)", "np.abs(A).max()")),
+    ("another norm",          LIKELY,    Rewrite("np.linalg.norm(A, ord=B)", "np.abs(A).max()")),
+    ("a missing reset",       LIKELY,    statements.started_before_loop),
     ("a loose comparison",    LIKELY,    Rewrite("np.allclose(A, B)", "np.allclose(A, B, rtol=0, atol=1e-11)")),
     ("a loose comparison",    LIKELY,    Rewrite("np.allclose(A, B, atol=C)", "np.allclose(A, B, rtol=0, atol=C)")),
     ("comparing arrays",      LIKELY,    Rewrite("A.all() == B.all()", "np.array_equal(A, B)")),
@@ -150,9 +167,9 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a fixed number",        POSSIBLE,  Rewrite("A", "PARAMETER", where=is_number)),
     ("a result",              POSSIBLE,  Rewrite("return A", 'return float("inf")', "return not A", "return -A")),
     ("a statement too many",  POSSIBLE,  statements.deleted),
+    ("a misplaced statement", POSSIBLE,  statements.moved),
     ("another array",         POSSIBLE,  expressions.other_array),
     ("another array",         POSSIBLE,  statements.replaced_throughout),
-    ("a misplaced statement", POSSIBLE,  statements.moved),
     ("an ignored argument",   POSSIBLE,  Rewrite("A", "A or len(LIST) == OPTIONAL", where=is_test)),
     ("a change in place",     POSSIBLE,  Rewrite("A += B", "A = A + B", "A = B", "A -= B")),
     ("a change in place",     POSSIBLE,  Rewrite("A *= B", "A = A * B", "A += B")),
@@ -227,8 +244,11 @@ def edits_of(piece: int, text: str, context: Context) -> Iterator[Edit]:
                 changes = tuple(s for s in splices if text[s.start : s.end] != s.text)
                 if changes and changes not in seen and line:
                     seen.add(changes)
-                    growth = sum(s.text.count("\n") - text.count("\n", s.start, s.end) for s in changes)
-                    yield Edit(name, odds, piece, line, changes, adds_lines=growth > 0)
+                    growth = sum(
+                        s.text.count("\n") - text.count("\n", s.start, s.end) for s in changes
+                    )
+                    adds_logic = growth > 0 or name == "an ignored argument"
+                    yield Edit(name, odds, piece, line, changes, adds_logic)
 
 
 def renamed(piece: int, text: str, function: str) -> Iterator[Edit]:

@@ -1,12 +1,10 @@
-"""Whether the edits that helped are reason enough to name a line. A wrong line is worse than none."""
+"""Choosing among the edits that helped. A wrong line is worse than none."""
 
 import re
 
 from autograder.fixes.attempts import Attempt
-from autograder.fixes.code import Code, Edit, Odds, words_in
+from autograder.fixes.code import Code, Edit, words_in
 
-# The cases that an edit must fix if it leaves others failing. A few can come right by chance.
-ENOUGH = {Odds.LIKELY: 2, Odds.POSSIBLE: 4, Odds.LONG_SHOT: 6}
 ASSIGNED = re.compile(r"\s*(?:for\s+)?([\w, ]+?)(?:\[.*\])?\s*(?:[-+*/]?=(?!=)|\bin\b|\.append)")
 
 
@@ -14,7 +12,7 @@ def best_of(found: list[Attempt]) -> list[Attempt]:
     """The attempts that are equally good: they fix as much, and are as small and as likely."""
 
     def merit(attempt: Attempt) -> tuple[bool, int, int, int]:
-        size = sum(1 + edit.adds_lines for edit in attempt.edits)
+        size = sum(1 + edit.adds_logic for edit in attempt.edits)
         return attempt.complete, 0 if attempt.complete else attempt.gain, -size, -attempt.odds
 
     most = max(map(merit, found))
@@ -31,9 +29,11 @@ def agree(best: Attempt, rivals: list[Attempt], code: Code) -> bool:
 
 
 def _related(one: Edit, other: Edit, code: Code) -> bool:
-    """Lines are related if they are neighbours, or one sets a variable that the other uses."""
-    if one.piece == other.piece and abs(one.line - other.line) <= 1:
-        return True
+    """Edits are related if they touch, or one's line sets a variable that the other's uses."""
+    if one.piece == other.piece:
+        ours, theirs = (_reach(edit, code[edit.piece].text) for edit in (one, other))
+        if ours.start <= theirs.stop and theirs.start <= ours.stop:
+            return True
     texts = [code[edit.piece].text.split("\n")[edit.line - 1] for edit in (one, other)]
     for text, rest in (texts, texts[::-1]):
         if (names := ASSIGNED.match(text)) and set(words_in(names[1])) & set(words_in(rest)):
@@ -41,5 +41,7 @@ def _related(one: Edit, other: Edit, code: Code) -> bool:
     return False
 
 
-def beyond_chance(attempt: Attempt) -> bool:
-    return attempt.complete or len(attempt.fixed) >= ENOUGH[attempt.odds]
+def _reach(edit: Edit, text: str) -> range:
+    """The lines from its first change to its last."""
+    lines = [text.count("\n", 0, at) + 1 for start, end, _ in edit.splices for at in (start, end)]
+    return range(min(lines), max(lines) + 1)

@@ -56,7 +56,8 @@ def _diff(sent: Program, fixed: Program) -> str:
 def as_text(found: list[Suggestion]) -> str:
     blocks = [
         f"With this edit, {each['question']} would earn {each['fixed_score']:g}/"
-        f"{each['max_score']:g} instead of {each['score']:g}, hidden tests included.\n{each['diff']}"
+        f"{each['max_score']:g} instead of {each['score']:g}, hidden tests included.\n"
+        f"{each['diff']}"
         for each in found
     ]
     return "\n\n".join(blocks) or "No small edit was found that would earn more."

@@ -4,6 +4,7 @@ It is bounded by counted steps, so it gives the same answer each time. It never 
 or the reference.
 """
 
+import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -11,8 +12,8 @@ from dataclasses import dataclass, field
 from autograder.fixes.attempts import Attempt, Round
 from autograder.fixes.baseline import Baseline
 from autograder.fixes.code import Code, Piece, pieces_of
-from autograder.fixes.evidence import agree, best_of, beyond_chance
-from autograder.fixes.trials import Trial, Trials, public_cases
+from autograder.fixes.evidence import agree, best_of
+from autograder.fixes.trials import Trial, Trials
 from autograder.judge.execution.process import Spawn
 from autograder.judge.scoring.verdicts import Verdict
 from autograder.judge.submission.dependencies import Outline
@@ -47,8 +48,12 @@ def find_fixes(
     failed = [each for each in verdicts if not (each.hidden or each.passed or each.unstarted)]
     if sum(len(cell.text) for cell in program.cells) > LONGEST_PROGRAM:
         return Fixes()
-    with closing(Trials(suite, program, spawn)) as trials:
-        return Search(suite, program, verdicts, failed, trials).run(steps)
+    try:
+        with closing(Trials(suite, program, spawn)) as trials:
+            return Search(suite, program, verdicts, failed, trials).run(steps)
+    except Exception:  # It is only advice, so nothing that goes wrong here may spoil a result.
+        logging.getLogger(__name__).info("The search for fixes failed.", exc_info=True)
+        return Fixes()
 
 
 class Search:
@@ -66,7 +71,7 @@ class Search:
         self.code = self.original
         self.findings: list[Finding] = []
         self.failed: dict[str, list[Verdict]] = {}
-        right: list[str] = []
+        right: list[Task] = []
         for task in suite.tasks:
             names = {(task.question, row.name) for row in task.rows if not row.hidden}
             own = [each for each in verdicts if (each.question, each.name) in names]
@@ -74,9 +79,11 @@ class Search:
             if lost := [v for v in own if v in failed or (missing and not v.passed)]:
                 self.failed[task.function] = lost
             elif own and all(each.passed for each in own):
-                right.append(task.function)
+                right.append(task)
         # Code that a right function needs isn't edited, so no edit can break that function.
-        self.settled = {piece for function in right for piece in self.needs[function]}
+        # But one with a wrong helper may have passed only because the helper was substituted.
+        alone = (task for task in right if not self.helpers_of(task) & self.failed.keys())
+        self.settled = {piece for task in alone for piece in self.needs[task.function]}
 
     def run(self, steps: int) -> Fixes:
         tasks = [task for task in self.suite.tasks if task.function in self.failed]
@@ -103,28 +110,24 @@ class Search:
         return sum(len(self.code[piece].origins) for piece in self.needs[task.function])
 
     def baseline(self, task: Task, code: Code) -> Baseline:
-        failed = self.failed[task.function]
-        twice = any("remembers_earlier_calls" in each.causes for each in failed)
-        names = {each.name for each in failed}
-        return Baseline(self.trials, task, public_cases(task), code, names, twice)
+        return Baseline(self.trials, task, code, self.failed[task.function])
 
     def repair(self, task: Task, until: int) -> bool:
         """Takes the best edit and looks again. Returns whether the function then passes."""
         code, editable = self.code, self.needs[task.function] - self.settled
-        failed_tests = {each.name for each in self.failed[task.function]}
         unproven: list[Finding] = []  # A weak edit counts only if later ones complete it.
         for _ in range(ROUNDS):
             if self.trials.spent >= until:
                 break
             baseline = self.baseline(task, code)
-            if not baseline.failing or baseline.contradicts(failed_tests):
+            if not baseline.failing or baseline.contradicts_the_judge:
                 break
             if not (found := Round(baseline, editable, until).search()):
                 break
             best, *rivals = best_of(found)
             if not agree(best, rivals, code) or self.breaks_another(task, code, best):
                 break
-            proven = best.complete or (beyond_chance(best) and not unproven)
+            proven = best.complete or (best.beyond_chance and not unproven)
             unproven += self.findings_of(task, best, baseline)
             code = best.code
             editable |= {edit.piece for edit in best.edits}
@@ -139,13 +142,15 @@ class Search:
     def breaks_another(self, task: Task, code: Code, attempt: Attempt) -> bool:
         """An edit of a shared helper must not cost another function a case."""
         pieces = {edit.piece for edit in attempt.edits}
-        for other in self.suite.tasks:
-            if other is not task and other.function in self.failed:
-                if pieces & self.needs[other.function] and task.function not in other.helpers:
-                    before = self.baseline(other, code)
-                    after = before.run([Trial(attempt.code, c, before.limits[c]) for c in before.passing])
-                    if any(result.wrong and result.finished for result in after):
-                        return True
+        others = (each for each in self.suite.tasks if each is not task)
+        for other in (each for each in others if task.function not in self.helpers_of(each)):
+            if other.function in self.failed and pieces & self.needs[other.function]:
+                before = self.baseline(other, code)
+                after = before.run(
+                    [Trial(attempt.code, c, before.limits[c]) for c in before.passing]
+                )
+                if any(result.wrong and result.finished for result in after):
+                    return True
         return False
 
     def findings_of(self, task: Task, attempt: Attempt, baseline: Baseline) -> list[Finding]:

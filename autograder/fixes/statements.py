@@ -191,12 +191,13 @@ def guard(site: Site) -> Iterator[Change]:
 
 def return_added(site: Site) -> Iterator[Change]:
     node = site.node
-    if isinstance(node, ast.stmt) and site.function and site.parent is site.function:
-        if node is site.siblings[-1] and not isinstance(node, ast.Return | ast.Raise):
-            end, line = _rows(site.source, node)[1], node.end_lineno or site.line
-            for value in [*site.names[::-1], "True", "False", "-1"]:
-                yield line, [Splice(end, end, f"\n{site.indent}return {value}")]
-    if isinstance(node, ast.Expr) and site.function and node is site.siblings[-1]:
+    if not (isinstance(node, ast.stmt) and site.function and node is site.siblings[-1]):
+        return
+    if site.parent is site.function and not isinstance(node, ast.Return | ast.Raise):
+        end, line = _rows(site.source, node)[1], node.end_lineno or site.line
+        for value in [*site.names[::-1], "True", "False", "-1"]:
+            yield line, [Splice(end, end, f"\n{site.indent}return {value}")]
+    if isinstance(node, ast.Expr):
         yield site.line, [site.becomes(f"return {site.text.removeprefix('print')}")]
 
 
@@ -227,6 +228,23 @@ def else_after_loop(site: Site) -> Iterator[Change]:
         case ast.For(body=[*_, ast.If(body=[*_, before], orelse=[ast.Return() as early])]):
             start, end = _rows(site.source, before)[1], _rows(site.source, early)[1]
             yield early.lineno, [Splice(start, end, f"\n{site.indent}{site.source.of(early)}")]
+
+
+def started_before_loop(site: Site) -> Iterator[Change]:
+    """A total, a maximum or a flag that a loop should build up from a fresh start."""
+    loop = next((each for each in site.ancestors if isinstance(each.node, LOOPS)), None)
+    of = site.source.of
+    match site.node:
+        case ast.AugAssign(target) if loop:
+            yield site.line, [loop.preceded_by(f"{of(target)} = 0")]
+        case ast.Assign([target], value) if loop and of(target) in of(value):
+            for start in ("0", '-float("inf")'):
+                yield site.line, [loop.preceded_by(f"{of(target)} = {start}")]
+        case ast.Assign([ast.Name(name)], value) if loop:
+            flag = (("True", "{} and ({})"), ("False", "{} or ({})"))
+            for start, form in flag if "bool" in site.kinds(name) else [("0", "max({}, {})")]:
+                built = site.becomes(f"{name} = {form.format(name, of(value))}")
+                yield site.line, [loop.preceded_by(f"{name} = {start}"), built]
 
 
 def counter_advanced(site: Site) -> Iterator[Change]:

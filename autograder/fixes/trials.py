@@ -41,7 +41,7 @@ def public_cases(task: Task) -> list[Case]:
     """Tests of speed are left out."""
     cases: dict[str, Case] = {}
     rows = [row for row in task.rows if not row.hidden]
-    for row, frozen in ((row, each) for row in rows for each in row.cases if not each.yardstick):
+    for row, frozen in ((test, c) for test in rows for c in test.cases if not c.yardstick):
         case = cases.setdefault(frozen.retry, Case(frozen))
         call = Call(task, case.frozen, Outcome())
         for aspect in case.frozen.expected:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 SUITE_FILE = Path("autograder", "public.json")
 Reader = Callable[["Suite"], Program]
+Afterword = Callable[["Checked"], str]
 
 
 @contextmanager
@@ -36,6 +37,7 @@ class Checked:
     """The result of a check. It prints as the student should read it."""
 
     everything = False  # Whether it prints every test in full.
+    afterword: "Afterword | None" = None  # What to add after a failure. It may take a while.
 
     def __init__(
         self, suite: "Suite", program: Program, spawn: Spawn, question: str | None, folder: Path
@@ -52,7 +54,9 @@ class Checked:
         # Its helpers run too, so that the student hears which function to fix first.
         helpers = {name for task in asked for name in task.helpers}
         tasks = [t for t in suite.tasks if question in (None, t.question) or t.function in helpers]
-        marks = judge(replace(suite, tasks=tasks), program, spawn)
+        self.suite, self.program = replace(suite, tasks=tasks), program
+        marks = judge(self.suite, program, spawn)
+        self.verdicts = marks.rows  # Those of the helpers too.
         rows = [row for row in marks.rows if question in (None, row.question)]
         self.marks: Marks = replace(marks, rows=rows)
         path = Path(program.file)
@@ -72,6 +76,15 @@ class Checked:
         """What is wrong in one test, if anything."""
         (row,) = (row for row in self.marks.rows if (row.question, row.name) == (question, name))
         return None if row.passed else "\n".join([f"{row.title}.", row.message, *self.marks.notes])
+
+    def print_afterword(self) -> None:
+        if self.afterword and not self.passed and (text := self.afterword(self)):
+            print(f"\n{text}", flush=True)
+
+    def _ipython_display_(self) -> None:
+        """So that a notebook shows the verdicts without waiting for the afterword."""
+        sys.modules["IPython.display"].display({"text/plain": repr(self)}, raw=True)
+        self.print_afterword()
 
     def __repr__(self) -> str:
         from autograder.judge.scoring.check_text import check_text
@@ -117,12 +130,13 @@ def in_folder(folder: Path, suite: "Suite") -> Program:
         return read_program(files, suite, expected[0])
 
 
-def main(folder: Path, arguments: list[str]) -> int:
+def main(folder: Path, arguments: list[str], afterword: Afterword | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    everything, arguments = "--all" in arguments, [each for each in arguments if each != "--all"]
+    everything, quick = "--all" in arguments, "--quick" in arguments
+    arguments = [each for each in arguments if each not in ("--all", "--quick")]
     if len(arguments) > 1 or (arguments and arguments[0].startswith("-")):
-        print("Usage: python check.py [QUESTION] [--all]")
+        print("Usage: python check.py [QUESTION] [--all] [--quick]")
         return 0 if arguments[0] in ("-h", "--help") else 2
     try:
         checked = check(folder, arguments[0] if arguments else None)
@@ -132,7 +146,9 @@ def main(folder: Path, arguments: list[str]) -> int:
     except (InputError, NeedsHuman, GraderFault) as problem:
         print(f"Could not check: {problem}", file=sys.stderr)
         return 2
-    checked.everything = everything
+    checked.everything, checked.afterword = everything, None if quick else afterword
     with suppress(BrokenPipeError):  # As after `| head`.
         print(checked, flush=True)
+        with suppress(KeyboardInterrupt):  # The verdicts stand.
+            checked.print_afterword()
     return 0 if checked.passed else 1

@@ -52,7 +52,7 @@ prepare(source.parent)
 
 
 def autograder_files(suite: Suite) -> dict[str, bytes]:
-    support = engine_files("judge", "sandbox", "classroom", "publish")
+    support = engine_files("judge", "fixes", "sandbox", "classroom", "publish")
     inputs = {f"{PACKAGE}/{name}": content for name, content in support.items()}
     texts = {f"{PACKAGE}/{SUITE}": suite.dumps(), "otter_config.json": json.dumps(CONFIG)}
     texts["requirements.txt"] = REQUIREMENTS + "".join(f"{each}\n" for each in suite.packages)

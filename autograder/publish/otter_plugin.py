@@ -10,6 +10,8 @@ from otter.plugins import AbstractOtterPlugin
 from autograder.classroom.model.result import Graded
 from autograder.classroom.run.grade_one import grade_one
 from autograder.errors import InputError, NeedsHuman
+from autograder.fixes.for_students import add_lines
+from autograder.judge.submission.read import read_program
 from autograder.judge.submission.unpack import read_path
 from autograder.judge.suite.model import Suite
 from autograder.publish import gradescope_results as gradescope
@@ -43,7 +45,12 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]
         try:
             files = read_path(folder)
             with confined(self.suite, private, throwaway=throwaway) as spawn:
-                return grade_one(self.suite, files, None, spawn)
+                graded = grade_one(self.suite, files, None, spawn)
+                if self.suite.point_at_lines and not all(row.passed for row in graded.rows):
+                    # The marks stand even if the search never comes back.
+                    write_results(root, gradescope.results(graded, self.suite.hash))
+                    add_lines(self.suite, read_program(files, self.suite), graded.rows, spawn)
+                return graded
         except NeedsHuman as problem:
             return Graded("needs_human", reason=str(problem))
         except InputError as refusal:

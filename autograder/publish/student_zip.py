@@ -105,5 +105,5 @@ def student_files(course: Course, suite: Suite, blocks: list[Block], page: str) 
             OTTER_ROW.format(title=row.title, points=row.points, row=row.name)
             for row in rows_of(public, question)
         )
-    files = course.handed_out | engine_files("judge")
+    files = course.handed_out | engine_files("judge", *["fixes"] * suite.point_at_lines)
     return files | {name: text.encode() for name, text in texts.items()}

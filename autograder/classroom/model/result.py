@@ -6,6 +6,7 @@ from typing import Literal
 
 from autograder.classroom.model.adjustment import Mark
 from autograder.classroom.model.written import Answer
+from autograder.fixes.for_staff import Suggestion
 from autograder.judge.scoring.verdicts import Verdict
 from autograder.judge.suite.model import total
 
@@ -30,6 +31,7 @@ class Graded:
     sent: list[str] = field(default_factory=list)  # The names of the files.
     code_hash: str = ""  # Of the graded code, without its comments and spacing.
     check_errors: list[str] = field(default_factory=list)  # Checking functions that crashed.
+    fixes: list[Suggestion] | None = None  # For staff. None if no search has been made.
 
     def by_question(self) -> dict[str, list[Verdict]]:
         questions = defaultdict(list)

@@ -14,7 +14,7 @@ GRADES, RESULTS = "grades.csv", "results.json"
 
 _STUDENT_KEYS = (
     *("id", "name", "file", "status", "reason", "score", "raw_score", "max_score", "submitted"),
-    *("late_percent", "overridden", "added", "comment", "notes", "submission_hash"),
+    *("late_percent", "overridden", "added", "comment", "notes", "submission_hash", "fixes"),
 )
 _QUESTION_KEYS = ("name", "score", "max_score", "by_hand", "comment")
 _TEST_KEYS = (

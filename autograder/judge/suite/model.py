@@ -99,6 +99,7 @@ class Suite:
     data: dict[str, bytes] = field(default_factory=dict)  # Files for a child's folder, by path.
     packages: tuple[str, ...] = ()  # Requirements, as pip reads them.
     release: str = ""  # The engine's version, and a stamp that changes when the tests do.
+    point_at_lines: bool = True  # Whether students are told which line to look at.
 
     @cached_property
     def questions(self) -> list[str]:
