@@ -104,23 +104,28 @@ def namespace(module: str) -> tuple[dict[str, Any], dict[str, Any]]:
     return names, dict(names)
 
 
-def attempt(plan: list[Any], *arguments: Any) -> list[Any]:
+def attempt(plan: list[Any], /, *arguments: Any, **named: Any) -> list[Any]:
     """The result, the exception's classes, the steps taken, and what a survey saw."""
-    pieces, main, function, steps, survey, twice = plan
+    pieces, main, function, steps, survey, twice, scripted = plan
     for names, empty in map(namespace, {module for module, _ in pieces}):
         names.clear()
         names.update(empty)
     if any("random" in text for _, text in pieces):
         random.seed(0)
         np.random.seed(0)
+
+    def call(arguments: Any, named: dict[str, Any]) -> Any:
+        graded = namespace(main)[0][function]
+        return arguments[0].run(graded, named) if scripted else graded(*arguments, **named)
+
     run, value, classes = Run(steps, survey), None, []
     sys.settrace(run.on_call)
     try:
         run.load(pieces)
         if twice:  # To show what it remembers from one call to the next.
             with contextlib.suppress(Exception):
-                namespace(main)[0][function](*copy.deepcopy(arguments))
-        value = namespace(main)[0][function](*arguments)
+                call(*copy.deepcopy((arguments, named)))
+        value = call(arguments, named)
     except BaseException as error:
         classes = [each.__name__ for each in type(error).__mro__]
     finally:

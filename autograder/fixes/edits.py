@@ -219,6 +219,7 @@ TABLE: list[tuple[str, Odds, Maker]] = [
 
     ("a missing factor",      LONG_SHOT, Rewrite("A", "SCALAR * A", "A / SCALAR", "ENTRY * A", where=is_formula)),
     ("a missing factor",      LONG_SHOT, Rewrite("A += B", "A += FLOAT * B")),
+    ("logic",                 LONG_SHOT, statements.repeated),
     ("logic",                 LONG_SHOT, Rewrite("A", "not A", where=is_test)),
 ]
 # fmt: on

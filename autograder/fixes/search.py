@@ -84,6 +84,9 @@ class Search:
         # But one with a wrong helper may have passed only because the helper was substituted.
         alone = (task for task in right if not self.helpers_of(task) & self.failed.keys())
         self.settled = {piece for task in alone for piece in self.needs[task.function]}
+        # Nor is a module that the course handed out.
+        given = {cell.label for cell in program.cells if suite.given.get(cell.label) == cell.text}
+        self.settled |= {index for index, piece in enumerate(self.code) if piece.label in given}
 
     def run(self, steps: int) -> Fixes:
         tasks = [task for task in self.suite.tasks if task.function in self.failed]

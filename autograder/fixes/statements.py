@@ -272,5 +272,12 @@ def result_kept(site: Site) -> Iterator[Change]:
 def other_branching(site: Site) -> Iterator[Change]:
     if isinstance(site.node, ast.If):
         start, word = site.source.span(site.node)[0], "elif" if site.text[0] == "e" else "if"
-        for other in ("if",) if word == "elif" else ("elif", "while"):
+        for other in ("if",) if word == "elif" else ("elif",):
             yield site.line, [Splice(start, start + len(word), other)]
+
+
+def repeated(site: Site) -> Iterator[Change]:
+    """An `if` that should be a `while`."""
+    if isinstance(site.node, ast.If) and site.text.startswith("if"):
+        start = site.source.span(site.node)[0]
+        yield site.line, [Splice(start, start + len("if"), "while")]

@@ -12,6 +12,7 @@ from autograder.judge.execution.process import Spawn
 from autograder.judge.execution.session import Session, load_of
 from autograder.judge.scoring.calls import Call
 from autograder.judge.submission.program import Cell, Program, module_name
+from autograder.judge.suite.arguments import Lines
 from autograder.judge.suite.matchers import Satisfies
 from autograder.judge.suite.model import FrozenCase, Suite, Task
 
@@ -76,8 +77,9 @@ class Trials:
         modules: dict[str, list[Cell]] = {path: [] for path in program.modules}
         text = Path(__file__).with_name("child.py").read_text("utf-8")
         modules[f"{CHILD}.py"] = [Cell(CHILD, text)]
-        self.session = Session(spawn, load_of(replace(program, modules=modules), suite))
-        self.checker = Session(spawn, load_of(_public_checks(suite), suite))
+        emptied = replace(program, modules=modules)
+        self.session = Session(spawn, replace(load_of(program, suite), program=emptied))
+        self.checker = Session(spawn, load_of(_public_checks(suite).with_course_files(suite), suite))
         self.spent = 0  # Steps.
         self.compiled: set[str] = set()
 
@@ -94,7 +96,8 @@ class Trials:
             new = {text for _, text in pieces} - self.compiled
             self.compiled |= new
             self.spent += CALL + CHARACTER * sum(map(len, new))
-            plan = [pieces, self.main, task.function, steps, survey, twice]
+            scripted = any(isinstance(each, Lines) for each in case.frozen.arguments)
+            plan = [pieces, self.main, task.function, steps, survey, twice, scripted]
             # Copies, or the calls of one batch would share their arguments.
             arguments = [plan, *copy.deepcopy(case.frozen.arguments)]
             requests.append((f"{CHILD}:attempt", arguments, SECONDS + steps / 1e6))
@@ -118,8 +121,10 @@ class Trials:
         failure = Failure(Kind.EXCEPTION, classes=classes) if classes or not finished else None
         call = Call(task, case.frozen, Outcome(value, failure)).checked_by(self.check)
         wrong = {a for a in case.aspects if a != UNCHANGED and call.wrong_about([a])}
+        names = dict(enumerate(case.frozen.names, 1))  # The plan comes first.
+        changed = any(names.get(index) not in task.may_change for index in outcome.changed)
         return Result(
-            frozenset(wrong | ({UNCHANGED} if outcome.changed else set())),
+            frozenset(wrong | ({UNCHANGED} if changed else set())),
             steps if finished else trial.steps,
             finished,
             set(_shaped(lines, int, int)),

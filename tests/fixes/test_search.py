@@ -9,6 +9,7 @@ from autograder.fixes.for_staff import suggestions
 from autograder.fixes.search import find_fixes
 from autograder.judge.run_suite import judge
 from autograder.judge.submission.read import read_program
+from autograder.judge.suite.arguments import Keyword, Lines
 from autograder.judge.suite.matchers import Equal, Raises
 from autograder.judge.suite.model import Evidence, FrozenCase, Row, Suite, Task
 from autograder.sandbox.confinement import confined
@@ -47,6 +48,7 @@ def case(function, *arguments):
     except ValueError:
         expected = Raises("ValueError")
     frozen = FrozenCase("a case", f"{function}{arguments}", list(arguments), {"value": expected})
+    frozen.names = ["xs", "factor"][: len(arguments)]
     frozen.keep(Evidence({}, {}))
     return frozen
 
@@ -175,6 +177,18 @@ def test_it_names_a_notebooks_cell_and_a_helpers_file(spawn):
     files = {"lists.ipynb": book, "tools.py": edited(helper, "x * factor", "x + factor")}
     places = {(f.label, f.line) for f in find_fixes(*graded(files, spawn)).findings}
     assert places == {("tools.py", 2), ("lists.ipynb, cell 3", 12)}
+
+
+def test_it_follows_keywords_and_scripts(spawn):
+    def scripted(each):
+        script = Lines("found = peak(xs)\nfound", "peak", [])
+        return replace(each, arguments=[script, Keyword("xs", each.arguments[0])], names=["", "xs"])
+
+    rows = [replace(row, cases=list(map(scripted, row.cases))) for row in PEAK.rows]
+    suite = replace(SUITE, tasks=[replace(PEAK, rows=rows)])
+    program = read_program({"lists.py": edited(RIGHT, "x > best", "x < best").encode()}, suite)
+    found = find_fixes(suite, program, judge(suite, program, spawn).rows, spawn).findings
+    assert [each.line for each in found] == [18]
 
 
 def test_staff_get_a_diff_and_the_score_on_every_test(spawn):
