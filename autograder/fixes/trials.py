@@ -79,7 +79,9 @@ class Trials:
         modules[f"{CHILD}.py"] = [Cell(CHILD, text)]
         emptied = replace(program, modules=modules)
         self.session = Session(spawn, replace(load_of(program, suite), program=emptied))
-        self.checker = Session(spawn, load_of(_public_checks(suite).with_course_files(suite), suite))
+        self.checker = Session(
+            spawn, load_of(_public_checks(suite).with_course_files(suite), suite)
+        )
         self.spent = 0  # Steps.
         self.compiled: set[str] = set()
 
