@@ -56,12 +56,16 @@ def options(
 
 
 def _open(folder: Path | None) -> "Course":
-    from autograder.authoring.course import SEED_FILE, find_course
+    from autograder.authoring.course import find_course
+    from autograder.authoring.origin import SEED_FILE
+    from autograder.authoring.upgrade import upgrade_notice
 
     course = find_course(folder)
     print(f"Course: {course.config.title} ({course.root})", flush=True)
     if not (course.root / SEED_FILE).exists():
         print(f"Making new hidden cases. Give every TA {SEED_FILE}, so they grade the same ones.")
+    if notice := upgrade_notice(course.root):
+        print(notice, flush=True)
     return course
 
 
@@ -179,6 +183,15 @@ def publish(
         print("Nothing was published.")
         raise typer.Exit(1)
     print(next_steps(suite, out))
+
+
+@app.command()
+def upgrade(course: CourseFolder = None) -> None:
+    """Get this version's course files. Those that you have changed are kept."""
+    from autograder.authoring.course import find_course
+    from autograder.authoring.upgrade import upgrade
+
+    print(upgrade(find_course(course)))
 
 
 @app.command()

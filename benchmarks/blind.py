@@ -13,8 +13,9 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.authoring.course import bundled_course, find_course
+from autograder.authoring.course import find_course
 from autograder.authoring.freeze import frozen
+from autograder.authoring.origin import bundled_course
 from autograder.classroom.run.parallel import Job, grade_all
 
 

@@ -15,8 +15,9 @@ from pathlib import Path
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 
-from autograder.authoring.course import bundled_course, find_course
+from autograder.authoring.course import find_course
 from autograder.authoring.freeze import frozen
+from autograder.authoring.origin import bundled_course
 from autograder.classroom.run.parallel import Job, grade_all
 
 

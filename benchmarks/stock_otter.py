@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.authoring.course import ENGINE
+from autograder.authoring.origin import ENGINE
 from autograder.judge.suite.model import Suite
 from benchmarks.timing import run
 

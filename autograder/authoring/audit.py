@@ -123,7 +123,7 @@ def require_right_reference(suite: Suite) -> None:
         trial.marks = judge(suite, trial.program, spawn)
     if trial.lost:
         raise InputError(
-            f"Nothing was graded, since the reference scores {trial.marks.score:g} of "
+            f"This course can't grade, since the reference scores {trial.marks.score:g} of "
             f"{suite.max_score:g}. {next(_problems(trial))}\n"
             "Fix the course. `homework audit` lists every problem."
         )

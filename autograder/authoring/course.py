@@ -4,7 +4,6 @@ import hashlib
 import importlib
 import re
 import secrets
-import shutil
 import sys
 import tempfile
 import tokenize
@@ -25,6 +24,14 @@ from autograder.authoring.course_files import (
     split_data,
 )
 from autograder.authoring.mistakes import Mistake, mistakes_in
+from autograder.authoring.origin import (
+    ENGINE,
+    LOCK,
+    SEED_FILE,
+    Origin,
+    bundled_course,
+    course_files,
+)
 from autograder.authoring.question import Question
 from autograder.errors import InputError
 from autograder.judge.execution.child.importer import share
@@ -33,28 +40,19 @@ from autograder.judge.submission.read import decode
 from autograder.judge.suite.arguments import SHARED
 from autograder.judge.suite.model import packages_in
 
-ENGINE = Path(__file__).parents[1]
-PARTS = (FILE, "assignment", SHARED, "solutions")
-SEED_FILE = "solutions/seed.txt"
 UNSET_POINTS = 10.0
-
-
-def bundled_course() -> Path:
-    """The course that came with the engine: inside a wheel, or beside it in a checkout."""
-    return ENGINE / "course" if (ENGINE / "course" / FILE).exists() else ENGINE.parent
 
 
 def copy_course(target: Path) -> None:
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise InputError(f"{target} is not an empty folder. Name a new one for the course.")
-    target.mkdir(parents=True, exist_ok=True)
-    # Each course draws a seed of its own.
-    unwanted = shutil.ignore_patterns("__pycache__", ".cache", Path(SEED_FILE).name)
-    shutil.copyfile(bundled_course() / FILE, target / FILE)
-    for part in PARTS[1:]:
-        source = bundled_course() / part
-        shutil.copytree(source, target / part, ignore=unwanted, copy_function=shutil.copyfile)
-    (target / ".gitignore").write_text("__pycache__/\n.cache/\n/dist/\n/out/\n")
+    files = course_files(bundled_course()) | {
+        LOCK: Origin.of_release(bundled_course()).dumps(),
+        ".gitignore": b"__pycache__/\n.cache/\n/dist/\n/out/\n",
+    }
+    for name, content in files.items():
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        (target / name).write_bytes(content)
     _draw_seed(target)
 
 

@@ -19,7 +19,7 @@ def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str,
             weights[spec.name] = spec.weight
     given = config.questions[name]
     if not isinstance(given, dict):
-        return dict(zip(weights, _shares(given, list(weights.values())), strict=True))
+        return dict(zip(weights, shares(given, list(weights.values())), strict=True))
     rows = {row.lower(): row for row in weights}
     for row in given:
         if row not in rows:
@@ -30,7 +30,7 @@ def points_by_row(config: Config, name: str, parts: list[Question]) -> dict[str,
     return {rows[row]: points for row, points in given.items()}
 
 
-def _shares(points: float, weights: list[float]) -> list[float]:
+def shares(points: float, weights: list[float]) -> list[float]:
     """In hundredths, unless a test would get none. Rounding the running sum keeps the whole."""
     exact = [points * weight / sum(weights) for weight in weights]
     digits = 2 if min(exact) >= 0.01 else 6

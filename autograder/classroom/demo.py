@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.authoring.course import Course, bundled_course, find_course
+from autograder.authoring.course import Course, find_course
 from autograder.authoring.freeze import frozen
+from autograder.authoring.origin import bundled_course
 from autograder.classroom.grade_class import grade_class
 from autograder.classroom.run.outcome import RunOutcome
 from autograder.errors import InputError

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from autograder.atomic_write import write_atomically
 from autograder.authoring.audit import Audit, audit
-from autograder.authoring.course import SEED_FILE, Course
+from autograder.authoring.course import Course
+from autograder.authoring.origin import SEED_FILE
 from autograder.errors import InputError
 from autograder.judge.submission.parse import Broken, defined_by, gist, gists, is_stub, statements
 from autograder.judge.submission.program import Cell

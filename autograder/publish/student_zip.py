@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from autograder.authoring.course import ENGINE, Course
+from autograder.authoring.course import Course
 from autograder.authoring.course_files import files_under
+from autograder.authoring.origin import ENGINE
 from autograder.authoring.public_suite import public_part, rows_of
 from autograder.authoring.stubs import stubs_of
 from autograder.judge.scoring.check_text import only_public

@@ -11,8 +11,9 @@ import pytest
 
 import autograder
 from autograder.authoring.audit import audit
-from autograder.authoring.course import SEED_FILE, copy_course, find_course
+from autograder.authoring.course import copy_course, find_course
 from autograder.authoring.freeze import frozen
+from autograder.authoring.origin import SEED_FILE
 from autograder.authoring.stubs import stubs_of
 from autograder.classroom.grade_class import grade_class
 from autograder.classroom.output.summary import describe

@@ -7,8 +7,9 @@ import pytest
 
 from autograder.authoring.audit import audit
 from autograder.authoring.config import load_config
-from autograder.authoring.course import SEED_FILE, find_course
+from autograder.authoring.course import find_course
 from autograder.authoring.freeze import freeze, frozen
+from autograder.authoring.origin import SEED_FILE
 from autograder.errors import InputError
 from autograder.judge.suite.model import Suite
 from autograder.publish.handout import handout
