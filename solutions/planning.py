@@ -537,6 +537,29 @@ def diverging_process() -> tuple[np.ndarray, np.ndarray]:
     return np.array([1.0]), np.array([[1.0]])
 
 
+class QLearner:
+    """Tabular Q-learning. `Q[s, a]`, shape (S, A), is what it has learnt so far."""
+
+    def __init__(self, states: int, actions: int, gamma: float, alpha: float) -> None:  # GIVEN
+        self.Q = np.zeros((states, actions))
+        self.gamma, self.alpha = gamma, alpha
+
+    def update(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
+        """Learn from one transition. If `done`, the episode ended with it."""
+        target = reward + (0 if done else self.gamma * self.Q[next_state].max())
+        self.Q[state, action] += self.alpha * (target - self.Q[state, action])
+
+    def learn(self, transitions: list[tuple[int, int, float, int, bool]]) -> None:  # GIVEN
+        """Learn from each transition, in order."""
+        for transition in transitions:
+            self.update(*transition)
+
+    def policy(self) -> np.ndarray:
+        """Return an action with the highest Q in each state, shape (S,). Any tied one will do."""
+        actions: np.ndarray = self.Q.argmax(axis=1)
+        return actions
+
+
 def _q_values(R: np.ndarray, P: np.ndarray, gamma: float, V: np.ndarray) -> np.ndarray:
     """One step of look-ahead: Q[s, a] = R[s, a] + gamma * sum over t of P[a, s, t] * V[t]."""
     Q: np.ndarray = R + gamma * (P @ V).T

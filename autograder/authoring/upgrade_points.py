@@ -1,6 +1,7 @@
 """Sharing a question's points among the tests that it has after an upgrade."""
 
 import math
+from typing import Any
 
 import yaml
 
@@ -62,7 +63,7 @@ def _scaled(weights: Points, points: float) -> Points:
 
 def _rewritten(text: str, question: str, points: Points) -> str:
     """Changes only the numbers and the list of tests, so that comments and layout stay."""
-    node = yaml.compose(text, yaml.SafeLoader)
+    node: Any = yaml.compose(text, yaml.SafeLoader)
     for wanted in ("questions", question):
         node = next(value for key, value in node.value if key.value.lower() == wanted)
     if node.flow_style:

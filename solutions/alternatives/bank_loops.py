@@ -261,3 +261,21 @@ def changing_policy():
 
 def diverging_process():
     return [1, -1], [[0, 1], [1, 0]]
+
+
+class QLearner:
+    def __init__(self, states, actions, gamma, alpha):
+        self.Q = [[0] * actions for _ in range(states)]
+        self.discount, self.rate = gamma, alpha
+
+    def update(self, s, a, r, t, done):
+        target = r if done else r + self.discount * max(self.Q[t])
+        self.Q[s][a] = (1 - self.rate) * self.Q[s][a] + self.rate * target
+        return self.Q[s][a]
+
+    def learn(self, transitions):
+        for transition in transitions:
+            self.update(*transition)
+
+    def policy(self):
+        return [random.choice([a for a, q in enumerate(row) if q == max(row)]) for row in self.Q]

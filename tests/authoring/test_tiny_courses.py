@@ -2,9 +2,8 @@
 
 import json
 import zipfile
+from contextlib import closing
 from dataclasses import replace
-from importlib.util import find_spec
-from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -233,20 +232,33 @@ def test_data_past_the_limit_is_handed_out_with_a_warning(tmp_path):
     assert "Graded code can't open a.csv" in audit(course, frozen(course)).warnings[0]
 
 
-def test_the_sandbox_opens_only_the_listed_packages(tmp_path):
-    """Without the restrictions, so that only the sandbox is in the way."""
-    suite = replace(suite_of(WITH_SCIPY, tmp_path), packages=("gymnasium", "mdp-homework"))
-    source = "def read(path): return len(open(path, 'rb').read(1))"
+def test_the_sandbox_opens_only_the_listed_packages(tmp_path, monkeypatch):
+    """They lie beside an installed copy of the answers, on which one of them even depends."""
+    site = tmp_path / "site-packages"
+    files = {
+        "listed": "listed/__init__.py",
+        "needed": "needed.py",
+        "optional": "optional/__init__.py",
+        "mdp_homework": "autograder/course/solutions/planning.py",
+    }
+    needs = ["needed>=1", "mdp-homework", "optional; extra == 'more'"]
+    for name, file in files.items():
+        (site / file).parent.mkdir(parents=True, exist_ok=True)
+        (site / file).write_text("#")
+        (info := site / f"{name}-1.dist-info").mkdir()
+        (info / "RECORD").write_text(f"{file},,\n")
+        lines = [f"Name: {name}", "Version: 1", *(f"Requires-Dist: {each}" for each in needs)]
+        (info / "METADATA").write_text("\n".join(lines))
+    monkeypatch.syspath_prepend(site)
+    tiny = Tiny(DOUBLE, question('"double"', "Case(x=1)"))
+    suite = suite_of(replace(tiny, yaml=f"packages: listed\n{tiny.yaml}"), tmp_path / "course")
+    source = "import listed, needed\ndef read(path): return needed and open(path).read()"
+    # Without the restrictions, so that only the sandbox is in the way.
     load = replace(load_of(Program.of("hw.py", {"hw.py": source}), suite), restricted=False)
-    names = ["gymnasium", "cloudpickle", "scipy", "autograder"]
-    paths = [find_spec(name).origin for name in names]
-    paths.append(str(Path(autograder.__file__).parents[1] / "solutions/planning.py"))
-    with confined(suite, []) as spawn:
-        session = Session(spawn, load)
-        outcomes = [session.call("read", [path], 5) for path in paths]
-        session.close()
-    assert [each.value for each in outcomes[:2]] == [1, 1]
-    assert [each.failure.classes[0] for each in outcomes[2:]] == ["PermissionError"] * 3
+    with confined(suite, []) as spawn, closing(Session(spawn, load)) as session:
+        outcomes = [session.call("read", [str(site / file)], 5) for file in files.values()]
+    assert [each.value for each in outcomes[:2]] == ["#", "#"]
+    assert [each.failure.classes[0] for each in outcomes[2:]] == ["PermissionError"] * 2
 
 
 @pytest.mark.parametrize(

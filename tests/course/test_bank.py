@@ -301,3 +301,14 @@ def test_successors_agree_with_a_solve_once_the_ends_are_out(seed):
     assert_allclose(planning.solve_process(R_pi[live], P_pi[live][:, live], 1), best[live])
     assert_allclose(list(V.values()), best)
     assert planning.evaluate_world(world, policy) == pytest.approx(V)
+
+
+def test_q_learning_matches_the_handout_and_finds_the_optimum_of_a_deterministic_world():
+    learner = planning.QLearner(2, 2, 0.5, 0.25)
+    learner.learn([(1, 1, 8, 0, False), (0, 0, 3, 1, False)])
+    assert_array_equal(learner.Q, [[1, 0], [0, 2]])
+    R, P = worlds.deterministic([[2, 0], [1, 8]], [[0, 1], [1, 1]])
+    learner.learn([(s, a, R[s, a], P[a, s].argmax(), False) for s, a in np.ndindex(2, 2)] * 200)
+    V, policy, _ = planning.value_iteration(R, P, 0.5)
+    assert_allclose(learner.Q.max(axis=1), V)
+    assert_array_equal(learner.policy(), policy)

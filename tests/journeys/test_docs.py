@@ -50,6 +50,16 @@ def test_the_authoring_guide_word_for_word(tmp_path):
     assert "An even count has two middles" in shell("python check.py || true", student)
 
 
+def test_the_guides_class_word_for_word(tmp_path):
+    guide = (ROOT / "docs/authors.md").read_text().split("## Classes")[1].split("\n## ")[0]
+    for name, text in re.findall(r"^`(\S+)` [^\n]*:\n\n```\w+\n(.*?)```", guide, re.S | re.M):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    output = shell("homework audit", tmp_path)
+    assert "1 wrong ones are caught" in output
+    assert "Warning" not in output
+
+
 def test_the_readmes_staff_commands(tmp_path):
     (script,) = (block for block in blocks("README.md", "sh") if "homework init" in block)
     report = shell("homework demo", tmp_path)
