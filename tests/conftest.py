@@ -5,6 +5,7 @@ import pytest
 from autograder.authoring.config import load_config
 from autograder.authoring.course import Course, copy_course
 from autograder.authoring.freeze import frozen, save_to_cache
+from autograder.authoring.origin import SEED_FILE
 from autograder.publish.release import build
 from tests.student_fixtures import ROOT, grade, right, run, student_folder  # noqa: F401
 
