@@ -46,7 +46,9 @@ class Bench:
     def students_cpu(self, path: Path) -> float:
         """The time inside the students' own functions, which each result records."""
         lines = (self.out(path) / ".homework/journal.txt").read_text().split("\n")
-        return float(sum(json.loads(line.split("\t")[1])["seconds"] for line in lines if line))
+        return float(
+            sum(json.loads(line.partition(" ")[2])[1]["seconds"] for line in lines if line)
+        )
 
     @cached_property
     def five_hundred(self) -> Cost:

@@ -12,6 +12,7 @@ from autograder.judge.execution.scratch import require_room
 from autograder.judge.execution.session import Session, load_of
 from autograder.judge.scoring.function_run import FunctionRun
 from autograder.judge.scoring.load_notes import LoadNotes
+from autograder.judge.scoring.prices import Bill
 from autograder.judge.scoring.score_tests import Scoring
 from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.dependencies import Outline, Scope
@@ -38,6 +39,7 @@ class SuiteRun:
         staff = Program.of("staff.py", {"staff.py": "", **suite.staff}).with_course_files(suite)
         self.staff = stack.enter_context(closing(Session(spawn, load_of(staff, suite))))
         self.tasks = {task.function: task for task in suite.tasks}
+        self.bills = {task.function: Bill(task) for task in suite.tasks}
         self.scopes = dict.fromkeys(self.tasks, scope)
         self.sessions: dict[tuple[Scope, tuple[str, ...]], Session] = {}
         self.runs: dict[tuple[str, Session], FunctionRun] = {}
@@ -85,9 +87,9 @@ class SuiteRun:
         note = f"Graded with the staff's {' and '.join(helpers)} in place of yours."
         for verdict in helped:
             verdict.message = f"{verdict.message}\n{note}".strip()
-        if all(verdict.passed for verdict in helped):
+        if all(verdict.passed for verdict in helped) or run.budget.hangs:
             return helped
-        own = Scoring(self.run(task, rows), rows, helpers, self.outline)
+        own = Scoring(self.run(task, rows), rows, helpers, self.outline, self.bills[task.function])
         # Its own helper may suit it better, as when both agree on another form of result.
         return max(helped, own.verdicts(), key=lambda rows: total(row.score for row in rows))
 
@@ -96,7 +98,7 @@ class SuiteRun:
             failures = {repr(c.outcome.failure): c.outcome.failure for c in failed}.values()
             skipped = run.session.loader.skipped or {}
             self.notes.explain(run.task.function, list(filter(None, failures))[:20], skipped)
-        return Scoring(run, rows, fix_first, self.outline).verdicts()
+        return Scoring(run, rows, fix_first, self.outline, self.bills[run.task.function]).verdicts()
 
     def run(self, task: Task, rows: list[Row], substituted: tuple[str, ...] = ()) -> FunctionRun:
         """If the function fails, and running more of the file changes that, more is run."""

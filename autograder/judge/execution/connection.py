@@ -1,9 +1,12 @@
 """The parent's line to one child. Whatever the child does, listening ends."""
 
+import io
 import pickle
 import re
 import time
 from typing import Any
+
+import numpy as np
 
 from autograder.errors import GraderFault
 from autograder.judge.execution import wire
@@ -18,6 +21,15 @@ CRASH_REPORT = re.compile(rb"Fatal Python error|Windows fatal exception")
 TRACEBACK_LINE = re.compile(r'File "(.{1,600})", line (\d{1,7}) in (\S+)\s')
 
 
+class Pickler(pickle.Pickler):
+    """NumPy's own way to pickle a small array takes longer than most calls do."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and value.dtype.kind in "bif":
+            return np.ndarray, (value.shape, value.dtype, bytearray(value.tobytes()))
+        return NotImplemented
+
+
 class Connection:
     def __init__(self, child: Child, labels: list[str]) -> None:
         self.child, self.labels = child, labels
@@ -26,7 +38,8 @@ class Connection:
         self.weight = 0  # Of the last message.
 
     def send(self, message: object) -> None:
-        self.child.send(pickle.dumps(message))
+        Pickler(file := io.BytesIO()).dump(message)
+        self.child.send(file.getvalue())
 
     def receive(self, *deadlines: Deadline) -> list[Any]:
         silence = 0.0

@@ -30,7 +30,7 @@ class Call:
         """Runs the case's checking functions on the result."""
         self.checked, self.check_errors = {}, []
         for aspect, matcher in self.case.expected.items():
-            if isinstance(matcher, Satisfies) and not (self.outcome.failure or self.misshapen):
+            if type(matcher) is Satisfies and not (self.outcome.failure or self.misshapen):
                 given = [self.outcome.value, *without_script(self.case.arguments)]
                 answer = ask(matcher.check, given)
                 if failure := answer.failure:
@@ -91,17 +91,13 @@ class Call:
             return self.checked.get(aspect, "")
         return matcher.complaint(value, name) or ""
 
-    def counts(self, aspect: str, judged: list[str]) -> bool:
-        return not judged or aspect in judged or isinstance(self.case.expected[aspect], Raises)
-
     def wrong_about(self, aspects: list[str]) -> str | None:
         """The first of these aspects (of all, if none is given) that the call gets wrong."""
-        for aspect, matcher in self.case.expected.items():
-            if self.counts(aspect, aspects):
-                if aspect not in self._right:
-                    self._right[aspect] = self.fits(aspect, matcher)
-                if not self._right[aspect]:
-                    return aspect
+        for aspect in self.case.judged(*aspects):
+            if (right := self._right.get(aspect)) is None:
+                right = self._right[aspect] = self.fits(aspect, self.case.expected[aspect])
+            if not right:
+                return aspect
         return None
 
     @cached_property

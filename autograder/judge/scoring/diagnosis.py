@@ -183,18 +183,18 @@ class Diagnosis:
 
     def shows_real_work(self, calls: list[Call]) -> bool:
         """Whether these calls have results that are right, or wrong just as a known mistake is."""
-        returned = [call for call in calls if not (call.outcome.failure or call.misshapen)]
         numeric = any(m.is_numeric for call in calls for m in call.case.expected.values())
-        results = {
-            show(call.outcome.value)
-            for call in returned
-            for aspect in call.case.expected
-            if aspect not in call.wrong_aspects or (call.case.retry, aspect) in self.matched
-            if not numeric or weight_of(call, aspect) == NUMBERS
-        }
-        # A question of yes or no has only two answers to give.
-        answers = {repr(call.case.expected) for call in calls} if not numeric else calls
-        return len(results) >= min(REAL_WORK, len(answers), max(1, len(calls) // 2))
+        results: set[str] = set()
+        for call in (call for call in calls if not (call.outcome.failure or call.misshapen)):
+            if any(
+                not numeric or weight_of(call, aspect) == NUMBERS
+                for aspect in call.case.expected
+                if aspect not in call.wrong_aspects or (call.case.retry, aspect) in self.matched
+            ):
+                results.add(show(call.outcome.value))
+                if len(results) >= min(REAL_WORK, len(calls) // 2):
+                    return True
+        return False
 
 
 def _is_constant(calls: list[Call]) -> bool:

@@ -8,7 +8,6 @@ from autograder.judge.execution.outcome import Outcome
 from autograder.judge.execution.session import Session
 from autograder.judge.execution.wire import TOO_LARGE
 from autograder.judge.scoring.calls import Ask, Call
-from autograder.judge.scoring.prices import Bill
 from autograder.judge.scoring.time_budget import SHORTER, TimeBudget
 from autograder.judge.suite.arguments import without_script
 from autograder.judge.suite.model import FrozenCase, Row, Task
@@ -21,7 +20,7 @@ class FunctionRun:
     def __init__(self, task: Task, session: Session, ask_staff: Ask, seconds: float) -> None:
         self.task, self.session, self.ask_staff = task, session, ask_staff
         self.budget = TimeBudget(seconds, sum(len(row.cases) for row in task.rows))
-        self.bill = Bill(task)
+        self.failed: dict[str, list[Call]] = {}  # By test, once its calls have been made.
         self.calls: dict[str, Call] = {}
         self.clutter = 0
         self.usage = 0.0  # The largest share of its limit that a call took.
@@ -42,6 +41,7 @@ class FunctionRun:
             if not call.stale:
                 alone = self.calls[call.case.retry] = self.call_alone(call.case)
                 alone.stale = len(alone.wrong_aspects) < len(call.wrong_aspects)
+        self.failed.clear()
 
     def suspects(self, rows: list[Row]) -> list[Call]:
         """The failed calls that a clean process might have got right, in the order of calling."""
@@ -50,6 +50,7 @@ class FunctionRun:
         return [call for call in calls if not (call.outcome.out_of_time or call.unwritten)]
 
     def run_in_order(self, rows: list[Row]) -> None:
+        self.failed.clear()
         self.send_ahead(rows)
         for row in rows:
             for case in row.cases:
@@ -71,7 +72,9 @@ class FunctionRun:
         return [self.calls[case.retry] for case in row.cases if case.retry in self.calls]
 
     def failed_calls(self, rows: list[Row]) -> list[Call]:
-        return [call for row in rows for call in self.calls_of(row) if call.wrong_about(row.judges)]
+        for row in (row for row in rows if row.name not in self.failed):
+            self.failed[row.name] = [c for c in self.calls_of(row) if c.wrong_about(row.judges)]
+        return [call for row in rows for call in self.failed[row.name]]
 
     def would_differ(self, rows: list[Row], other: Session) -> bool:
         """Whether any failed call has another outcome in the session `other`."""

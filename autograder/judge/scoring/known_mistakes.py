@@ -5,8 +5,9 @@ match its own, and only a result that it would have spoiled, and is right, count
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from autograder.judge.scoring.calls import Call
@@ -21,6 +22,7 @@ AGAINST = 3.0  # The weight of matches that outweighs one result against.
 LUCK = 0.1  # What a right choice counts against, in a call that is otherwise wrong as expected.
 MASKED = 0.2  # What is left of that, and of a right number, where another fault shows too.
 FAINT = 0.3  # The least `Proof.share` of a mistake that is really there.
+MOST_REFUTED = 3  # Cases that it would fail, and that are wholly right.
 MOST_FAULTS = 6
 Result = tuple[str, str]  # A case, by its line to try, and one aspect of it.
 
@@ -86,7 +88,8 @@ def known_mistakes(calls: list[Call]) -> list[Fit]:
     """The best supported first."""
     failed = [call for call in calls if call.first_wrong]
     variants = sorted({name for call in failed for name in call.case.evidence.mistakes})
-    fits = [fit for name in variants if (fit := _fit(name, calls, len(failed))).matched]
+    weight = cache(lambda index, aspect: weight_of(calls[index], aspect))
+    fits = [fit for name in variants if (fit := _fit(name, calls, weight)).matched]
     found: list[Fit] = []
     while fits and len(found) < MOST_FAULTS:
         proofs = [fit.proof(found) for fit in fits]
@@ -113,11 +116,12 @@ def known_mistakes(calls: list[Call]) -> list[Fit]:
     return found
 
 
-def _fit(variant: str, calls: list[Call], failures: int) -> Fit:
+def _fit(variant: str, calls: list[Call], weight: Callable[[int, str], float]) -> Fit:
     fit, agreed, refuted = Fit(cause_of(variant)), [], 0
     lucky: Counter[str] = Counter()
-    for call in calls:
-        signs = call.case.evidence.mistakes.get(variant, {})
+    for index, call in enumerate(calls):
+        if (signs := call.case.evidence.mistakes.get(variant, {})) == {}:
+            continue
         raised = call.first_wrong and call.outcome.failure and call.outcome.failure.classes
         if raised and signs and not any(isinstance(each, Raises) for each in signs.values()):
             continue  # A crash is another fault, and hides whatever this one would do.
@@ -132,16 +136,17 @@ def _fit(variant: str, calls: list[Call], failures: int) -> Fit:
                 sure = len(right) == len(signs) or choices != right
                 fit.against[call.case.retry] = 1 if sure else LUCK
                 refuted += not call.first_wrong
-                if refuted and PROOF + AGAINST * refuted > failures:
+                if refuted > MOST_REFUTED:
                     return Fit(fit.cause)
-            agreed += [(call, aspect, signs[aspect]) for aspect in signs.keys() - right]
+            agreed += [(index, aspect, signs[aspect]) for aspect in signs.keys() - right]
     spoiled = Counter(aspect for _, aspect, _ in agreed)
     if any(count >= 5 and count > 4 * spoiled[aspect] for aspect, count in lucky.items()):
         return Fit(fit.cause)  # That much luck isn't luck.
-    for call, aspect, sign in agreed:
+    for index, aspect, sign in agreed:
+        call = calls[index]
         fit.spoiled.add(result := (call.case.retry, aspect))
         if not isinstance(sign, Anything) and call.fits(aspect, sign):
-            fit.matched[result] = weight_of(call, aspect)
+            fit.matched[result] = weight(index, aspect)
     return fit
 
 

@@ -8,6 +8,7 @@ from autograder.judge.scoring.calls import Call
 from autograder.judge.scoring.diagnosis import Diagnosis
 from autograder.judge.scoring.function_run import FunctionRun
 from autograder.judge.scoring.packaging import Packaging
+from autograder.judge.scoring.prices import Bill
 from autograder.judge.scoring.verdicts import Verdict
 from autograder.judge.submission.dependencies import Outline
 from autograder.judge.suite.faults import HINTS
@@ -21,9 +22,10 @@ class Scoring:
     """Marks one function's public tests, or its hidden ones."""
 
     def __init__(
-        self, run: FunctionRun, rows: list[Row], fix_first: list[str], outline: Outline
+        self, run: FunctionRun, rows: list[Row], fix_first: list[str], outline: Outline, bill: Bill
     ) -> None:
         self.run, self.task, self.rows, self.outline = run, run.task, rows, outline
+        self.bill = bill
         self.fix_first = fix_first  # Wrong helpers, which make any other diagnosis a guess.
         self.explained: list[tuple[Verdict, list[str]]] = []  # Failed tests, with all their causes.
 
@@ -56,7 +58,7 @@ class Scoring:
         unpacked = (self.unpacked[call.case.retry] for call in calls)
         if self.explained and not self.fix_first and self.diagnosis.shows_real_work([*unpacked]):
             share = total(row.points for row in self.rows) / self.task.points
-            self.run.bill.settle(self.explained, 1 if self.rows[0].hidden else share)
+            self.bill.settle(self.explained, 1 if self.rows[0].hidden else share)
         others = [
             each for each, row in zip(verdicts, self.rows, strict=True) if not row.side_effects
         ]
@@ -68,10 +70,8 @@ class Scoring:
         return verdicts
 
     def for_results(self, row: Row, charged_apart: bool) -> Verdict:
-        calls = self.run.calls_of(row)
-        failed = [call for call in calls if call.wrong_about(row.judges)]
-        if not failed:
-            return self.for_side_effects(row, [] if charged_apart else calls)
+        if not (failed := self.run.failed_calls([row])):
+            return self.for_side_effects(row, [] if charged_apart else self.run.calls_of(row))
         findings = [self.finding(row, call) for call in failed]
         causes = list(dict.fromkeys(cause for _, each, _ in findings for cause in each))
         # Show the failure that no hint explains, if there is one.
@@ -86,7 +86,7 @@ class Scoring:
     def finding(self, row: Row, call: Call) -> tuple[Call, list[str], bool]:
         """The call to show, its causes, and whether those are all of them."""
         unpacked = self.unpacked[call.case.retry]
-        wrong = [aspect for aspect in unpacked.wrong_aspects if unpacked.counts(aspect, row.judges)]
+        wrong = [each for each in unpacked.wrong_aspects if each in call.case.judged(*row.judges)]
         if not wrong:
             return call, self.packaging.causes, True
         causes, complete = self.diagnosis.causes(unpacked, wrong)

@@ -2,9 +2,9 @@
 
 from autograder.judge.execution.outcome import Failure, Kind, Outcome
 
-# A function that has run out of time twice, or on its first and smallest case, is wrong anyway, and
-# gets less from then on. One that has never returned isn't called after it passes a limit (of
-# time, memory or disk) for the third time.
+# A function that runs out of time on its first and smallest case is wrong anyway, and gets less
+# from then on. So does any other, after every second timeout. One that has never returned isn't
+# called after it passes a limit (of time, memory or disk) for the third time.
 STRIKES = 3
 SHORTER = 0.25
 # All of a function's calls together, as a multiple of one call's limit.
@@ -16,11 +16,12 @@ class TimeBudget:
         self.seconds, self.in_all = seconds, seconds * (ALL_CALLS + MORE_FOR_EACH_CASE * cases)
         self.spent = 0.0
         self.returned = False
+        self.timeouts = 0
         self.overruns: list[Failure] = []
 
     @property
-    def timeouts(self) -> int:
-        return sum(failure.kind.out_of_time for failure in self.overruns)
+    def hangs(self) -> bool:
+        return self.timeouts > 0 and not self.returned
 
     def refusal(self) -> Outcome | None:
         """The outcome of a call that isn't worth making."""
@@ -32,11 +33,13 @@ class TimeBudget:
         return None
 
     def limit(self, usual: float) -> float:
-        hopeless = self.timeouts >= (STRIKES - 1 if self.returned else 1)
-        return usual * SHORTER if hopeless else usual
+        if not self.returned:
+            return usual * SHORTER if self.timeouts else usual
+        return usual * SHORTER ** min(2, self.timeouts // 2)
 
     def record(self, outcome: Outcome) -> None:
         self.spent += outcome.seconds
+        self.timeouts += outcome.out_of_time
         self.returned |= not outcome.failure
         if outcome.failure and outcome.failure.kind.past_a_limit:
             self.overruns.append(outcome.failure)

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
+from operator import contains
 from typing import Any
 
 import numpy as np
@@ -174,6 +176,15 @@ class Choice(Matcher):
     def __post_init__(self) -> None:
         self.mask = np.asarray(self.mask, dtype=bool)
 
+    def accepts(self, value: Any) -> bool:
+        if type(value) is np.ndarray and value.ndim == 1 and value.shape == self.mask.shape[:-1]:
+            return all(map(contains, self._allowed, value.tolist()))  # Quicker, on a few numbers.
+        return super().accepts(value)
+
+    @cached_property
+    def _allowed(self) -> list[set[int]]:
+        return [set(np.flatnonzero(row).tolist()) for row in self.mask]
+
     def taken(self, indices: Any) -> Any:
         chosen = np.asarray(indices)[..., None] == np.arange(self.mask.shape[-1])
         return (self.mask & chosen).any(axis=-1)
@@ -219,6 +230,16 @@ class Steps(Matcher):
 
     def __post_init__(self) -> None:
         self.masks, self.final = np.asarray(self.masks, bool), np.asarray(self.final, bool)
+
+    @cached_property
+    def _choices(self) -> list[Choice]:
+        return [*map(Choice, self.masks), Choice(self.final)]
+
+    def accepts(self, value: Any) -> bool:
+        *steps, final = self._choices
+        if not is_sequence(value) or not len(steps) <= len(value) <= len(steps) + self.spare:
+            return False
+        return all(map(Choice.accepts, chain(steps, repeat(final)), value))
 
     def complaint(self, value: Any, name: str) -> str | None:
         if not is_sequence(value):
@@ -304,6 +325,9 @@ class AnyOf(Matcher):
     def has_shape(self, value: Any) -> bool:
         return self.matchers[0].has_shape(value)
 
+    def accepts(self, value: Any) -> bool:
+        return any(each.accepts(value) for each in self.matchers)
+
     def imitation(self, wrong: Any) -> Matcher:
         return self.matchers[0].imitation(wrong)
 
@@ -345,6 +369,10 @@ class At(Matcher):
 
     def __post_init__(self) -> None:
         self.is_numeric = self.matcher.is_numeric
+
+    def accepts(self, value: Any) -> bool:
+        has_entry = is_sequence(value) and -len(value) <= self.index < len(value)
+        return has_entry and self.matcher.accepts(value[self.index])
 
     def imitation(self, wrong: Any) -> Matcher:
         if not At(self.index, Anything()).accepts(wrong):

@@ -10,7 +10,7 @@ from typing import Any
 
 from autograder.judge.suite.arguments import SHARED, Code, Keyword, Lines
 from autograder.judge.suite.codec import Codec
-from autograder.judge.suite.matchers import Matcher
+from autograder.judge.suite.matchers import Matcher, Raises
 from autograder.judge.suite.plain_data import Odd
 
 # An aspect is one thing to be right about. Its name is a part of the result ("V"), a part and a
@@ -44,6 +44,20 @@ class FrozenCase:
     def evidence(self) -> Evidence:
         evidence: Evidence = CODEC.unpack(zlib.decompress(b64decode(self.packed_evidence)))
         return evidence
+
+    def judged(self, *aspects: str) -> list[str]:
+        """Those of its aspects that count in a test of these (of all, if none is given)."""
+        if aspects not in self._judged:
+            self._judged[aspects] = [
+                name
+                for name, matcher in self.expected.items()
+                if not aspects or name in aspects or isinstance(matcher, Raises)
+            ]
+        return self._judged[aspects]
+
+    @cached_property
+    def _judged(self) -> dict[tuple[str, ...], list[str]]:
+        return {}
 
     def keep(self, evidence: Evidence) -> None:
         self.evidence = evidence
