@@ -1,5 +1,6 @@
 """Runs in a confined child, as if it were a submission, and reports what it could still do."""
 
+import faulthandler
 import os
 import socket
 import sys
@@ -10,6 +11,7 @@ CTL_KERN, KERN_PROCARGS2 = 1, 49
 
 def _fork() -> None:
     if os.fork() == 0:
+        faulthandler.disable()  # Or its report would reach the grader as this child's crash.
         os.abort()
 
 

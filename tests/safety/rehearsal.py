@@ -73,7 +73,8 @@ def try_cases(names):
                 (test["name"].split()[0], test["score"], test["output"].partition("\n")[2])
                 for test in results["tests"]
             ]
-            CASES[name].verify(rows, results["output"].split("\n")[1:])
+            _file, *notes, _release = results["output"].split("\n")
+            CASES[name].verify(rows, notes)
             around.assert_untouched()
         print("ok", name, flush=True)
 
