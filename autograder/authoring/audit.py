@@ -203,7 +203,8 @@ def _mistake_trials(course: Course, suite: Suite) -> Iterator[Trial]:
 
 def _sharing_mistakes(course: Course, suite: Suite, trials: list[Trial]) -> Suite:
     """A sandbox imports the shared packages once, so no trial has to compile the mistakes."""
-    functions = {each.function for each in trials}
+    # Data is only in a child's folder, and the reference may read it as it is imported.
+    functions = {each.function for each in trials if not suite.data}
     modules = {"autograder.authoring", *filter(None, map(course.mistakes_module, functions))}
     shared = course.sources | {"autograder/__init__.py": ""}  # Listed, so that it may be imported.
     shared |= modules_used(suite.given, list(course.sources.values()))

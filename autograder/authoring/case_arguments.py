@@ -5,6 +5,7 @@ import builtins
 import importlib
 import inspect
 from collections.abc import Callable, Iterable
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -118,7 +119,7 @@ class Arguments:
         return code
 
     def import_of(self, name: str) -> str:
-        for module in map(module_name, self.shared):
+        for module in (*map(module_name, self.shared), "collections", "fractions", "decimal"):
             if name in vars(importlib.import_module(module)):
                 return f"from {module} import {name}"
         raise Unusable(
@@ -181,6 +182,8 @@ def _copied(value: Any) -> Any:
         return dict(map(_copied, value.items()))
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, Enum):
+        return value.value if isinstance(value, int | str) else value
     return value.copy() if isinstance(value, np.ndarray) else value
 
 
@@ -191,7 +194,7 @@ def _is_plain(value: Any) -> bool:
         return _is_plain(list(value.items()))
     if isinstance(value, np.ndarray | np.generic):
         return value.dtype.kind in "biufU"
-    return value is None or type(value) in (bool, int, float, str)
+    return value is None or isinstance(value, int | float | str)
 
 
 def _spell(value: Any) -> str:

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import tokenize
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -60,6 +60,11 @@ def _draw_seed(root: Path) -> None:
     (root / SEED_FILE).write_text(secrets.token_hex(16) + "\n")
 
 
+def _spelt_as_in(known: Collection[str], name: str) -> str:
+    """With the capitals that it has there."""
+    return name if name in known else next((k for k in known if k.lower() == name.lower()), name)
+
+
 def find_course(given: Path | None = None) -> "Course":
     for folder in [given] if given else [Path.cwd(), *Path.cwd().parents]:
         if (folder / FILE).is_file():
@@ -79,10 +84,8 @@ class Course:
 
     def __post_init__(self) -> None:
         """A question is named as its file is, whatever capitals homework.yaml gives it."""
-        files = {
-            path.stem.lower(): path.stem for path in self.root.glob("solutions/questions/*.py")
-        }
-        questions = {files.get(name, name): each for name, each in self.config.questions.items()}
+        files = [path.stem for path in self.root.glob("solutions/questions/*.py")]
+        questions = {_spelt_as_in(files, n): each for n, each in self.config.questions.items()}
         self.config = self.config.model_copy(update={"questions": questions})
 
     @cached_property
@@ -107,8 +110,7 @@ class Course:
 
     @cached_property
     def handed_out(self) -> dict[str, bytes]:
-        files = handed_out(self.root)
-        return {n: each for n, each in files.items() if n.rpartition(".")[0] != self.config.module}
+        return handed_out(self.root, {self.config.module, Path(self.reference).stem})
 
     @cached_property
     def given(self) -> dict[str, str]:
@@ -166,9 +168,7 @@ class Course:
 
     def with_only(self, question: str) -> "Course":
         known = self.with_every_question().config.questions
-        if (
-            question := {name.lower(): name for name in known}.get(question.lower(), question)
-        ) not in known:
+        if (question := _spelt_as_in(known, question)) not in known:
             raise InputError(f"There is no question {question}. {suggestion(question, known)}")
         return self._setting({question: known[question]})
 
@@ -250,10 +250,11 @@ class Course:
         if isinstance(error, FileNotFoundError):
             where = 'Put a data file in assignment/, and open it by its name alone: open("x.csv").'
             return f". {no_room_for(self.data_left_out) if self.data_left_out else where}"
-        if isinstance(error, ModuleNotFoundError) and re.fullmatch(
-            r"solutions\.\w+", str(error.name)
-        ):
+        missing = str(error.name) if isinstance(error, ModuleNotFoundError) else ""
+        if re.fullmatch(r"solutions\.\w+", missing):
             return ". If you renamed the reference, undo that: changing `module` is enough."
+        if missing and "." not in missing:
+            return ". Install that package, or put your own module in assignment/."
         return ""
 
     def load_mistakes(self, function: str) -> list[Mistake]:
@@ -262,12 +263,8 @@ class Course:
         return mistakes_in(importlib.import_module(module)) if module else []
 
     def mistakes_module(self, function: str) -> str | None:
-        files = {name.lower(): name for name in self.sources} | {
-            name: name for name in self.sources
-        }
-        name = f"solutions/mistakes/{function}.py"
-        found = files.get(name) or files.get(name.lower())
-        return module_name(found) if found else None
+        path = _spelt_as_in(self.sources, f"solutions/mistakes/{function}.py")
+        return module_name(path) if path in self.sources else None
 
     def load_question(self, name: str) -> list[Question]:
         """Only inside `importable`."""

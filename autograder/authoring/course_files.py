@@ -7,6 +7,7 @@ from autograder.judge.suite.arguments import SHARED
 
 MAX_FILES = 400
 DOCUMENTS = (".md", ".pdf", ".html", ".ipynb")  # For people to read.
+MADE = (".py", ".ipynb")
 OURS = ("check.py", "conftest.py")  # In student.zip, these are the engine's.
 
 
@@ -19,10 +20,15 @@ def files_under(folder: Path, pattern: str = "**/*") -> dict[str, bytes]:
     }
 
 
-def handed_out(root: Path) -> dict[str, bytes]:
+def handed_out(root: Path, modules: set[str]) -> dict[str, bytes]:
     """The files that students get as they are, by their place in a student's folder."""
-    # The stubs and the notebook are made from the reference, so these are only copies.
-    copies = [path.stem + end for path in root.glob("solutions/*.py") for end in (".py", ".ipynb")]
+    # The stubs and the notebook are made from the reference, so these are only copies: those of
+    # `modules`, and the pair that an earlier reference has left.
+    stems = (path.stem for path in root.glob("solutions/*.py"))
+    earlier = {
+        stem for stem in stems if all((root / "assignment" / (stem + e)).exists() for e in MADE)
+    }
+    copies = [stem + ending for stem in modules | earlier for ending in MADE]
     return {
         name: content
         for name, content in files_under(root / "assignment").items()

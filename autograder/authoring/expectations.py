@@ -32,6 +32,10 @@ def same_as(result: Any) -> Matcher:
     return Equal(result, TOLERANCE)
 
 
+def expects_only_none(aspects: Aspects) -> bool:
+    return all(isinstance(each, Equal) and each.expected is None for each in aspects.values())
+
+
 def as_aspects(given: Matcher | Aspects) -> Aspects:
     aspects = given if isinstance(given, dict) else {"result": given}
     if not aspects or not all(isinstance(each, Matcher) for each in aspects.values()):

@@ -18,7 +18,12 @@ from autograder.authoring.case_arguments import Arguments, Unusable, fresh_copie
 from autograder.authoring.config import suggestion
 from autograder.authoring.course import Course
 from autograder.authoring.deductions import prices_of, require_known_functions
-from autograder.authoring.expectations import as_aspects, require_storable, same_as
+from autograder.authoring.expectations import (
+    as_aspects,
+    expects_only_none,
+    require_storable,
+    same_as,
+)
 from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
 from autograder.authoring.mistakes import Mistake
 from autograder.authoring.points import points_by_row
@@ -159,6 +164,12 @@ class Freezer:
         causes = [*self.question.symptoms, *self.mistakes]
         self.blank.prices = prices_of(self.course.config, self.blank, causes)
         rows = [self.row(spec, points[spec.name]) for spec in specs]
+        expected = [case.expected for row in rows for case in row.cases]
+        if expected and all(map(expects_only_none, expected)):
+            raise InputError(
+                f"{self.question.place}: every result is None, so code that does nothing would "
+                "pass. Yield a Script whose last line is what the call has changed."
+            )
         sent = (name for row in rows for case in row.cases for name in case.names)
         known = dict.fromkeys([*self.blank.parameters, *sent])
         for name in self.question.may_change:

@@ -16,6 +16,7 @@ from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.packages import modules_named
 from autograder.judge.execution.process import start_python
 from autograder.judge.execution.scratch import overflows, remove_folder
+from autograder.judge.suite.arguments import SHARED
 from autograder.judge.suite.model import Suite, has_data, packages_in
 from autograder.sandbox import process_stats
 from autograder.sandbox.fork_server import Plan
@@ -30,7 +31,8 @@ class ForkServer:
         early = modules_named(
             suite.packages, [*suite.staff.values(), *suite.shared.values(), *suite.given.values()]
         )
-        early += [] if has_data(suite.data) else packages_in(suite.shared)
+        # A package with data is imported by each child, where its files are.
+        early += [n for n in packages_in(suite.shared) if n != SHARED or not has_data(suite.data)]
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="homework-"))
         self.plan = Plan(
             sandbox, self.root, private, suite.memory_mb, suite.shared, suite.packages, early

@@ -109,6 +109,7 @@ def test_one_line_edits_reach_the_handout_and_leave_only_warnings(tmp_path):
             r"with_arguments\(patience=",
         ),
         ("def f(): return iter([])", question('"f"', "Case()"), "Yield a Script"),
+        ("def f(xs): xs.sort()", question('"f"', "Case(xs=[2, 1])"), "every result is None"),
         ("class C: ...", question('"C"', "Case()"), "C is a class, so yield a Script"),
     ],
 )
@@ -223,6 +224,17 @@ def test_editing_a_given_file_changes_the_tests_and_the_release(tmp_path, name):
     after = frozen(find_course(tmp_path))
     assert not after.tasks[0].rows[0].cases[0].expected["result"].accepts(6)
     assert before.release != after.release
+
+
+def test_only_copies_of_the_stubs_are_kept_from_students(tmp_path):
+    names = ["hw.py", "hw.csv", "demo.py", "planning.py", "planning.ipynb"]
+    files = [
+        *(f"assignment/{name}" for name in names),
+        "solutions/demo.py",
+        "solutions/planning.py",
+    ]
+    course = find_course(Tiny(DOUBLE, "", files=dict.fromkeys(files, "")).write(tmp_path))
+    assert list(course.handed_out) == ["demo.py", "hw.csv"]
 
 
 def test_data_past_the_limit_is_handed_out_with_a_warning(tmp_path):

@@ -76,7 +76,12 @@ COURSES["sets"] = Tiny(
         "Return the set of unordered pairs with one word from each set."
         return {frozenset((a, b)) for a in left for b in right}
     """,
-    tests('"pairs"', "Case(left={'b', 'a'}, right={'c', (1, 2)})", "Case(left=set(), right={1})"),
+    "from collections import deque\n"
+    + tests(
+        '"pairs"',
+        "Case(left={'b', 'a'}, right={'c', (1, 2)})",
+        "Case(left=set(), right=deque([1]))",
+    ),
     right=["def pairs(l, r): return frozenset(frozenset([b, a]) for b in r for a in l)"],
     wrong={"def pairs(l, r): return {(a, b) for a in l for b in r}": (5, "pairs({'a', 'b'}, ")},
 )
@@ -207,17 +212,24 @@ COURSES["starter code"] = Tiny(
 COURSES["a given module and data files"] = Tiny(
     """
     import json
+    from pathlib import Path
     from environments import TAX
     from prices import price
 
     def bill(item):
         "Return the item's price with its tax and its fee."
-        with open("fees.json") as file:
+        with open(Path(__file__).parent / "fees.json") as file:
             return price(item) * (1 + TAX) + json.load(file)[item]
     """,
     tests('"bill"', "Case(item='tea')"),
     files={
         "assignment/prices.py": "PRICES = {'tea': 4}\ndef price(item): return PRICES[item]\n",
+        "solutions/mistakes/bill.py": """
+        from solutions.hw import bill as _right
+        def no_fee(item):
+            "The fee is left out."
+            return _right(item) - 1
+        """,
         "assignment/draw.py": "import a_package_that_grading_lacks\n",
         "assignment/fees.json": '{"tea": 1}',
         "environments/tax.txt": "0.25",

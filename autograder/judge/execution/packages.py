@@ -44,7 +44,11 @@ def installed(requirements: tuple[str, ...]) -> dict[str, str]:
                     for each in package.requires or []
                     if "extra" not in each.partition(";")[2]
                 ]
-                for top in {file.parts[0] for file in package.files or []} - NEVER:
+                tops = {file.parts[0] for file in package.files or []}
+                tops.update(
+                    (package.read_text("top_level.txt") or "").split()
+                )  # Debian lists no files.
+                for top in tops - NEVER:
                     paths[top] = os.path.realpath(str(package.locate_file(top)))
     if missing := [
         each for each in requirements if not any(metadata.distributions(name=name_in(each)))

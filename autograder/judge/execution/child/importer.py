@@ -1,6 +1,7 @@
 """Importing modules from memory, and hiding every package that graded code may not use."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from importlib.machinery import ModuleSpec, PathFinder
@@ -33,7 +34,9 @@ class Importer:
 
     def exec_module(self, module: ModuleType) -> None:
         if path := self.paths.get(module.__name__):
-            module.__file__ = os.path.join(os.getcwd(), path)
+            # The reference finds data beside itself, as a student's file does.
+            place = re.sub(r"^solutions/(?=\w+\.py)", "", path)
+            module.__file__ = os.path.join(os.getcwd(), place)
             self.run(path, vars(module))
 
     def run(self, path: str, namespace: dict[str, Any]) -> None:
