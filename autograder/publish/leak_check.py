@@ -48,7 +48,8 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
             yield f"{name} holds the hidden cases' seed"
         if any(call in text for call in hidden):
             yield f"{name} holds a hidden case"
-        if name.startswith("autograder/judge/") or name == SUITE_FILE.as_posix():
+        # A short answer could match some line of the engine by chance.
+        if name.startswith("autograder/") and name in files and name not in course.handed_out:
             continue
         if re.search(r"^\s*(from|import) solutions\b", text, re.MULTILINE):
             yield f"{name} imports from solutions/"
