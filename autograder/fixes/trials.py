@@ -20,7 +20,7 @@ CHILD = "_trying_fixes"
 # What else is charged, in steps: a call, a character that is compiled, a checking function.
 CALL, CHARACTER, CHECK = 1500, 2, 5000
 # Steps can't count the time inside a library. A candidate that hangs there loses its child.
-SECONDS, LOST_CHILD = 0.5, 4_000_000
+SECONDS, LOST_CHILD, MOST_LOST = 0.25, 2_500_000, 3
 UNCHANGED = "unchanged arguments"
 Line = tuple[int, int]  # A piece, and a line in it.
 
@@ -83,6 +83,7 @@ class Trials:
             spawn, load_of(_public_checks(suite).with_course_files(suite), suite)
         )
         self.spent = 0  # Steps.
+        self.lost = 0  # Children.
         self.compiled: set[str] = set()
 
     def close(self) -> None:
@@ -103,14 +104,16 @@ class Trials:
             # Copies, or the calls of one batch would share their arguments.
             arguments = [plan, *copy.deepcopy(case.frozen.arguments)]
             requests.append((f"{CHILD}:attempt", arguments, SECONDS + steps / 1e6))
-        self.session.queue(requests)
         results = []
-        for request, trial in zip(requests, trials, strict=True):
-            lost = not self.session.queued  # The rest of a lost child's batch isn't tried.
-            outcome = Outcome() if lost else self.session.call(*request)
-            self.spent += LOST_CHILD * bool(outcome.failure)
+        for index, trial in enumerate(trials):
+            outcome = Outcome()
+            if self.lost < MOST_LOST:
+                if not self.session.queued:  # At first, and for a new child.
+                    self.session.queue(requests[index:])
+                outcome = self.session.call(*requests[index])
+            self.lost += bool(outcome.failure)
             results.append(self.judged(task, trial, outcome))
-            self.spent += 0 if lost else results[-1].steps
+            self.spent += results[-1].steps + LOST_CHILD * (outcome.value is None)
         return results
 
     def judged(self, task: Task, trial: Trial, outcome: Outcome) -> Result:
@@ -135,7 +138,7 @@ class Trials:
         )
 
     def check(self, target: str, arguments: list[Any]) -> Outcome:
-        outcome = self.checker.call(target, arguments, SECONDS)
+        outcome = self.checker.call(target, arguments, 4 * SECONDS)
         self.spent += LOST_CHILD if outcome.out_of_time else CHECK
         return outcome
 
