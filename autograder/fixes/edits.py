@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 
 from autograder.fixes import expressions, statements, syntax
-from autograder.fixes.code import Edit, Odds, Splice
+from autograder.fixes.code import Edit, Odds, Splice, words_in
 from autograder.fixes.patterns import Rewrite
 from autograder.fixes.sites import Context, Site, Source, number_in
 from autograder.fixes.statements import Change
@@ -70,6 +70,10 @@ def is_text(site: Site) -> bool:
     return "str" in site.kinds(site.text)
 
 
+def joins_sequences(site: Site) -> bool:
+    return any(site.kinds(word) & {"str", "array1"} for word in words_in(site.text)[:1])
+
+
 def is_whole_value(site: Site) -> bool:
     return (
         site.role == "iter"
@@ -115,6 +119,8 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a running maximum",     LIKELY,    Rewrite("X = A", "X = max(X, A)", where=in_loop)),
     ("a running maximum",     LIKELY,    Rewrite("X += A", "X = max(X, A)")),
     ("a running maximum",     LIKELY,    Rewrite("X = X + A", "X = max(X, A)")),
+    ("a running total",       LIKELY,    Rewrite("A = +B", "A += B")),
+    ("a running total",       LIKELY,    Rewrite("A = -B", "A -= B", where=in_loop)),
     ("a missing abs",         LIKELY,    Rewrite("A - B", "abs(A - B)")),
     ("a misplaced abs",       LIKELY,    Rewrite("A(np.max(B))", "np.max(A(B))")),
     ("a misplaced abs",       LIKELY,    Rewrite("A(max(B))", "max(A(B))")),
@@ -162,6 +168,14 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("the order",             POSSIBLE,  expressions.reordered),
     ("the order",             POSSIBLE,  expressions.other_subscripts),
     ("the order",             POSSIBLE,  Rewrite("A @ B", "B @ A")),
+    ("the order",             POSSIBLE,  Rewrite("A + B", "B + A", where=joins_sequences)),
+    ("the order",             POSSIBLE,  Rewrite("X += A", "X = A + X", where=joins_sequences)),
+    ("the other end",         POSSIBLE,  Rewrite("A[B + 1:]", "A[:B]")),
+    ("the other end",         POSSIBLE,  Rewrite("A[B:]", "A[:B]")),
+    ("the other end",         POSSIBLE,  Rewrite("A[:B]", "A[B:]")),
+    ("the other end",         POSSIBLE,  Rewrite("A[0]", "A[-1]")),
+    ("the other end",         POSSIBLE,  Rewrite("A[1]", "A[-2]")),
+    ("the other end",         POSSIBLE,  Rewrite("A[-1]", "A[0]")),
     ("a transpose",           POSSIBLE,  Rewrite("A", "A.T", where=is_matrix)),
     ("a transpose",           POSSIBLE,  Rewrite("A.T", "A")),
     ("a fixed number",        POSSIBLE,  Rewrite("A", "PARAMETER", where=is_number)),
@@ -179,7 +193,9 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a lost result",         POSSIBLE,  statements.result_kept),
     ("a missing first entry", POSSIBLE,  Rewrite("X = []", "X = [LIST.copy()]", "X = [0]")),
     ("a missing call",        POSSIBLE,  Rewrite("X", "X.lower()", "X.strip()", where=is_text)),
-    ("a missing call",        POSSIBLE,  Rewrite("A", "sorted(A)", "list(A)", "A[::-1]", "abs(A)", where=is_whole_value)),
+    ("a missing call",        POSSIBLE,  Rewrite("A", "sorted(A)", "list(A)", "abs(A)", where=is_whole_value)),
+    ("a missing call",        POSSIBLE,  Rewrite("list(A)", "list(set(A))")),
+    ("a missing call",        POSSIBLE,  Rewrite("sorted(A)", "sorted(set(A))")),
     ("the order",             POSSIBLE,  Rewrite("sorted(A)", "sorted(A, reverse=True)")),
     ("the order",             POSSIBLE,  Rewrite("sorted(A, key=B)", "sorted(A, key=B, reverse=True)")),
     ("logic",                 POSSIBLE,  Rewrite("A in B", "A not in B")),
@@ -215,14 +231,19 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("off by one",            POSSIBLE,  Rewrite("A", "A + 1", "A - 1", where=is_count)),
     ("a missing term",        POSSIBLE,  Rewrite("A", "ENTRY + A", where=is_formula)),
     ("another variable",      POSSIBLE,  expressions.other_variable),
+    ("a missing statement",   POSSIBLE,  statements.done_again),
     ("a missing guard",       POSSIBLE,  statements.guard),
 
     ("a missing factor",      LONG_SHOT, Rewrite("A", "SCALAR * A", "A / SCALAR", "ENTRY * A", where=is_formula)),
     ("a missing factor",      LONG_SHOT, Rewrite("A += B", "A += FLOAT * B")),
+    ("the order",             LONG_SHOT, Rewrite("A", "A[::-1]", where=is_whole_value)),
+    ("another variable",      LONG_SHOT, expressions.any_variable),
     ("logic",                 LONG_SHOT, statements.repeated),
     ("logic",                 LONG_SHOT, Rewrite("A", "not A", where=is_test)),
 ]
 # fmt: on
+# Like new lines, these can make up for a fault elsewhere, so a plainer edit is preferred.
+ADDITIONS = ("an ignored argument", "a missing call")
 RANKS = {name: rank for rank, (name, _, _) in reversed(list(enumerate(TABLE)))}
 LONGEST_PIECE = 20_000  # Characters.
 
@@ -248,7 +269,7 @@ def edits_of(piece: int, text: str, context: Context) -> Iterator[Edit]:
                     growth = sum(
                         s.text.count("\n") - text.count("\n", s.start, s.end) for s in changes
                     )
-                    adds_logic = growth > 0 or name == "an ignored argument"
+                    adds_logic = growth > 0 or name in ADDITIONS
                     yield Edit(name, odds, piece, line, changes, adds_logic)
 
 

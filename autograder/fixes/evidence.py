@@ -5,7 +5,8 @@ import re
 from autograder.fixes.attempts import Attempt
 from autograder.fixes.code import Code, Edit, words_in
 
-ASSIGNED = re.compile(r"\s*(?:for\s+)?([\w, ]+?)(?:\[.*\])?\s*(?:[-+*/]?=(?!=)|\bin\b|\.append)")
+ASSIGNED = re.compile(r"\s*(?:for\s+)?([\w, ]+?)(?:\[.*\])?\s*(?:[-+*/]?=(?!=)|\bin\b)")
+CHANGED = re.compile(r"\s*(\w+)\.\w+\(")  # By a method.
 
 
 def best_of(found: list[Attempt]) -> list[Attempt]:
@@ -36,7 +37,8 @@ def _related(one: Edit, other: Edit, code: Code) -> bool:
             return True
     texts = [code[edit.piece].text.split("\n")[edit.line - 1] for edit in (one, other)]
     for text, rest in (texts, texts[::-1]):
-        if (names := ASSIGNED.match(text)) and set(words_in(names[1])) & set(words_in(rest)):
+        names = ASSIGNED.match(text) or CHANGED.match(text)
+        if names and set(words_in(names[1])) & set(words_in(rest)):
             return True
     return False
 

@@ -26,6 +26,7 @@ LOOK_ALIKES = (
     ("lower", "upper"),
     ("keys", "values", "items"),
     ("strip", "lstrip", "rstrip"),
+    ("isalpha", "isalnum", "isdigit"),
     ("sorted", "list", "set"),
 )
 ATTRIBUTES = sorted({name for each in (np.ndarray, list, dict, str, set) for name in dir(each)})
@@ -85,6 +86,12 @@ def other_array(site: Site) -> Iterator[str]:
         yield from other_variable(site)
 
 
+def any_variable(site: Site) -> Iterator[str]:
+    """As the text for its list of words."""
+    if isinstance(site.node, ast.Name) and site.kinds(site.text) & {"str", "dict", "set", "array1"}:
+        yield from site.holding("str", "dict", "set", "array1")
+
+
 def _listed(site: Site) -> list[ast.expr]:
     match site.node:
         case ast.Call(args=parts) | ast.Tuple(parts) | ast.List(parts) | ast.BoolOp(values=parts):
@@ -99,8 +106,8 @@ def _listed(site: Site) -> list[ast.expr]:
 
 
 def reordered(site: Site) -> Iterator[str]:
-    """Arguments, indices or results."""
-    parts = [] if isinstance(site.node, ast.BoolOp) else _listed(site)
+    """Arguments, indices, results or conditions."""
+    parts = _listed(site)
     count, start = len(parts), site.source.span(site.node)[0]
     orders = list(permutations(parts)) if count <= 3 else []
     for one, other in combinations(range(count) if 3 < count < 7 else (), 2):

@@ -247,6 +247,23 @@ def started_before_loop(site: Site) -> Iterator[Change]:
                 yield site.line, [loop.preceded_by(f"{name} = {start}"), built]
 
 
+def done_again(site: Site) -> Iterator[Change]:
+    """A counter is set back at the end of a branch, or a loop's step is taken once more after it."""
+    loops = [each for each in site.ancestors if isinstance(each.node, LOOPS)]
+    if not loops or not isinstance(site.node, SIMPLE) or not isinstance(site.above, ast.If):
+        return
+    loop = loops[0]
+    assert isinstance(loop.node, ast.stmt)
+    earlier = loop.siblings[: loop.siblings.index(loop.node)]
+    if site.node is site.siblings[-1]:
+        end = _rows(site.source, site.node)[1]
+        for start in (each for each in earlier if isinstance(each, ast.Assign)):
+            yield site.line, [Splice(end, end, f"\n{site.indent}{site.source.of(start)}")]
+    end = _rows(site.source, loop.node)[1]
+    after = loop.siblings[len(earlier) + 1 :]
+    yield after[0].lineno if after else loop.line, [Splice(end, end, f"\n{loop.indent}{site.text}")]
+
+
 def counter_advanced(site: Site) -> Iterator[Change]:
     if isinstance(loop := site.node, ast.While):
         last = Site(site.source, loop.body[-1], site, "body")
