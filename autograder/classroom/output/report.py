@@ -74,6 +74,7 @@ def report_page(title: str, students: Sequence[Student], desk: Desk | None = Non
         mistakes=[group for group in groups if group.cause not in (None, NOT_STARTED)],
         not_started=[group for group in groups if group.cause == NOT_STARTED],
         unrecognised=[group for group in groups if not group.cause],
+        fixable=[position for position, student in enumerate(students) if student.fixes],
         same_heading=SAME_CODE,
         same_code=[[positions[student.id] for student in each] for each in desk.same_code],
         written=written,

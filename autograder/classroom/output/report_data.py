@@ -18,7 +18,7 @@ from autograder.judge.scoring.verdicts import Verdict
 Rows = list[dict[str, str]]
 _FIELDS = (
     *("id", "file", "status", "score", "subtotal", "max_score", "remarks", "reason", "comment"),
-    *("added", "late_percent", "overridden", "work", "to_settle", "sent"),
+    *("added", "late_percent", "overridden", "work", "to_settle", "sent", "fixes"),
 )
 _MARKING_POINT = re.compile(r"^[-*] +(\d+) ?%: *(.+(?:\n +\S.*)*)", re.MULTILINE)
 

@@ -18,6 +18,7 @@ function drawStudent(parameters) {
   $("#code").replaceChildren(...(student.code.length ? student.code.flatMap(listing) : [sent]));
   $("#verdicts").replaceChildren(
     ...overview(student),
+    fixesView(student),
     settleForm(student),
     ...questions.flatMap((each) => (each.answers ? writtenMark : testMarks)(student, each)),
   );
@@ -101,5 +102,6 @@ $("#close").onclick = leaveView;
 $("#student").onkeydown = (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (by && !(hasModifier(event) || event.shiftKey || isTyping(event))) step(by);
+  if (event.key.toLowerCase() === "f" && !(hasModifier(event) || event.repeat || isTyping(event))) acceptNextFix(viewed);
 };
 addView("student", $("#student"), drawStudent);
