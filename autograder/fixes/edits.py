@@ -19,7 +19,7 @@ Maker = Callable[[Site], Iterable[str | Change]]
 def is_kept(site: Site) -> bool:
     """A list, a dict or an array that is assigned, appended or put in a list."""
     appended = isinstance(site.above, ast.Call) and site.parent and ".append(" in site.parent.text
-    stored = appended or isinstance(site.above, ast.Assign | ast.List | ast.Tuple)
+    stored = appended or isinstance(site.above, ast.Assign | ast.List | ast.Tuple | ast.IfExp)
     return bool(stored) and site.text in site.holding("array", "dict", "set")
 
 
@@ -110,10 +110,10 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a limit",               LIKELY,    expressions.limit),
     ("a starting value",      LIKELY,    Rewrite("A", '-float("inf")', 'float("inf")', where=is_compared)),
     ("a starting value",      LIKELY,    Rewrite("np.zeros(A)", "np.full(A, -np.inf)")),
+    ("a shared default",      LIKELY,    statements.default_made_anew),
     ("a missing copy",        LIKELY,    Rewrite("X", "X.copy()", where=is_kept)),
     ("a missing copy",        LIKELY,    Rewrite("X[:]", "X.copy()")),
     ("a missing copy",        LIKELY,    statements.argument_copied),
-    ("a shared default",      LIKELY,    statements.default_made_anew),
     ("a shared row",          LIKELY,    Rewrite("[A] * B", "[A for _ in range(B)]")),
     ("a running total",       LIKELY,    Rewrite("A = B", "A += B", where=in_loop)),
     ("a running maximum",     LIKELY,    Rewrite("X = A", "X = max(X, A)", where=in_loop)),
@@ -164,6 +164,8 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a missing weight",      POSSIBLE,  Rewrite("A += B", "A += ENTRY * B")),
     ("a part too many",       POSSIBLE,  expressions.part_left_out),
     ("a call too many",       POSSIBLE,  expressions.unwrapped),
+    ("a slice too many",      POSSIBLE,  Rewrite("A[B:]", "A")),
+    ("a slice too many",      POSSIBLE,  Rewrite("A[:B]", "A")),
     ("a missing result",      POSSIBLE,  expressions.result_added),
     ("the order",             POSSIBLE,  expressions.reordered),
     ("the order",             POSSIBLE,  expressions.other_subscripts),
@@ -230,6 +232,7 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("off by one",            POSSIBLE,  expressions.nearby_number),
     ("off by one",            POSSIBLE,  Rewrite("A", "A + 1", "A - 1", where=is_count)),
     ("a missing term",        POSSIBLE,  Rewrite("A", "ENTRY + A", where=is_formula)),
+    ("a missing term",        POSSIBLE,  Rewrite("A = 0", "A = ENTRY", where=in_loop)),
     ("another variable",      POSSIBLE,  expressions.other_variable),
     ("a missing statement",   POSSIBLE,  statements.done_again),
     ("a missing guard",       POSSIBLE,  statements.guard),
@@ -243,7 +246,7 @@ TABLE: list[tuple[str, Odds, Maker]] = [
 ]
 # fmt: on
 # Like new lines, these can make up for a fault elsewhere, so a plainer edit is preferred.
-ADDITIONS = ("an ignored argument", "a missing call")
+ADDITIONS = ("an ignored argument", "a missing call", "a missing first entry")
 RANKS = {name: rank for rank, (name, _, _) in reversed(list(enumerate(TABLE)))}
 LONGEST_PIECE = 20_000  # Characters.
 

@@ -1,6 +1,7 @@
 """What a student is told: the line to look at, and never the fix."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from autograder.fixes.search import Finding, find_fixes
 from autograder.judge.execution.process import Spawn, Spawned
@@ -16,7 +17,7 @@ LONGEST_QUOTE = 160
 
 def where_to_look(checked: Checked, spawn: Spawn = Spawned) -> str:
     """What follows the verdicts of a check. It is empty if no line was found."""
-    findings = find_fixes(checked.suite, checked.program, checked.verdicts, spawn).findings
+    findings = _findings(checked.suite, checked.program, checked.verdicts, spawn)
     lines: list[str] = []
     for function in dict.fromkeys(finding.function for finding in findings):
         lines.append(function)
@@ -28,11 +29,19 @@ def where_to_look(checked: Checked, spawn: Spawn = Spawned) -> str:
 
 def add_lines(suite: Suite, program: Program, verdicts: Sequence[Verdict], spawn: Spawn) -> None:
     """Puts each line in the message of the public tests that its edit helps."""
-    for finding in find_fixes(suite, program, verdicts, spawn).findings:
+    for finding in _findings(suite, program, verdicts, spawn):
         for verdict in _helped(finding, verdicts):
             if (line := _look_at(finding, program)) not in verdict.message:
                 before, mark, call = verdict.message.partition("\nTry it:")
                 verdict.message = f"{before}\n{line}{mark}{call}"
+
+
+def _findings(
+    suite: Suite, program: Program, verdicts: Sequence[Verdict], spawn: Spawn
+) -> list[Finding]:
+    with suppress(Exception):  # It is only advice, so no fault in it may spoil the verdicts.
+        return find_fixes(suite, program, verdicts, spawn).findings
+    return []
 
 
 def _look_at(finding: Finding, program: Program) -> str:

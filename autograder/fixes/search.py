@@ -4,7 +4,6 @@ It is bounded by counted steps, so it gives the same answer each time. It never 
 or the reference.
 """
 
-import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -48,12 +47,8 @@ def find_fixes(
     failed = [each for each in verdicts if not (each.hidden or each.passed or each.unstarted)]
     if sum(len(cell.text) for cell in program.cells) > LONGEST_PROGRAM:
         return Fixes()
-    try:
-        with closing(Trials(suite, program, spawn)) as trials:
-            return Search(suite, program, verdicts, failed, trials).run(steps)
-    except Exception:  # It is only advice, so nothing that goes wrong here may spoil a result.
-        logging.getLogger(__name__).info("The search for fixes failed.", exc_info=True)
-        return Fixes()
+    with closing(Trials(suite, program, spawn)) as trials:
+        return Search(suite, program, verdicts, failed, trials).run(steps)
 
 
 class Search:

@@ -44,10 +44,8 @@ def public_cases(task: Task) -> list[Case]:
     rows = [row for row in task.rows if not row.hidden]
     for row, frozen in ((test, c) for test in rows for c in test.cases if not c.yardstick):
         case = cases.setdefault(frozen.retry, Case(frozen))
-        call = Call(task, case.frozen, Outcome())
-        for aspect in case.frozen.expected:
-            if not row.side_effects and call.counts(aspect, row.judges):
-                case.aspects.setdefault(aspect, set()).add(row.name)
+        for aspect in [] if row.side_effects else case.frozen.judged(*row.judges):
+            case.aspects.setdefault(aspect, set()).add(row.name)
     apart = {row.name for row in rows if row.side_effects}
     for case in cases.values():
         case.aspects[UNCHANGED] = apart or case.tests
@@ -125,7 +123,8 @@ class Trials:
                 return Result(frozenset(case.aspects) - {UNCHANGED}, trial.steps, finished=False)
         failure = Failure(Kind.EXCEPTION, classes=classes) if classes or not finished else None
         call = Call(task, case.frozen, Outcome(value, failure)).checked_by(self.check)
-        wrong = {a for a in case.aspects if a != UNCHANGED and call.wrong_about([a])}
+        expected = case.frozen.expected
+        wrong = {a for a in case.aspects if a != UNCHANGED and not call.fits(a, expected[a])}
         names = dict(enumerate(case.frozen.names, 1))  # The plan comes first.
         changed = any(names.get(index) not in task.may_change for index in outcome.changed)
         return Result(

@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from autograder.authoring.freeze import frozen
 from autograder.classroom.grade_class import grade_class
 
 TYPO = """\
@@ -13,14 +12,13 @@ def stopping_threshold(epsilon, gamma):
 """
 
 
-def test_one_key_gives_the_fixed_score_less_a_deduction(course, browser, tmp_path):
-    suite = frozen(course.with_only("stopping_threshold"))
+def test_one_key_gives_the_fixed_score_less_a_deduction(small, browser, tmp_path):
     for name, code in {"ada": TYPO, "bo": TYPO.replace("epsilom", "epsilon")}.items():
         (tmp_path / "class" / name).mkdir(parents=True)
         (tmp_path / "class" / name / "planning.py").write_text(code)
 
     def grade(**options):
-        return grade_class(tmp_path / "class", tmp_path / "out", suite, jobs=1, **options).students
+        return grade_class(tmp_path / "class", tmp_path / "out", small, jobs=1, **options).students
 
     ada, bo = grade(suggest_fixes=True)
     assert (ada.score < 8.5, bo.score, bo.fixes) == (True, 10, None)

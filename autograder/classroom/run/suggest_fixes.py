@@ -1,7 +1,8 @@
 """For --suggest-fixes. It runs when every mark is saved, so that no mark depends on it."""
 
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,6 @@ from autograder.classroom.model.result import Graded
 from autograder.classroom.roster.entry import Entry
 from autograder.classroom.run.parallel import Progress
 from autograder.classroom.run.result_cache import Key, ResultCache
-from autograder.errors import GraderFault
 from autograder.fixes.for_staff import Suggestion, suggestions
 from autograder.judge.execution.process import Spawn
 from autograder.judge.submission.read import read_program
@@ -62,7 +62,9 @@ def _is_due(graded: Graded) -> bool:
 
 
 def _search(suite: Suite, job: Job, spawn: Spawn) -> list[Suggestion] | None:
-    with suppress(GraderFault):  # The next run tries again.
+    try:
         program = read_program(job.files, suite, job.key.choice)
         return suggestions(suite, program, job.graded.rows, spawn)
-    return None
+    except Exception as fault:  # It must not stop the run that writes the grades.
+        print(f"A search for fixes failed ({fault!a}). The next run tries again.", file=sys.stderr)
+        return None
