@@ -14,8 +14,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.authoring.course import bundled_course, find_course
+from autograder.authoring.course import find_course
 from autograder.authoring.freeze import frozen
+from autograder.authoring.origin import bundled_course
 from autograder.authoring.public_suite import public_part
 from autograder.fixes.search import find_fixes
 from autograder.judge.run_suite import judge

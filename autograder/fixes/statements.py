@@ -248,7 +248,7 @@ def started_before_loop(site: Site) -> Iterator[Change]:
 
 
 def done_again(site: Site) -> Iterator[Change]:
-    """A counter is set back at the end of a branch, or a loop's step is taken once more after it."""
+    """A counter is set back at the end of a branch, or a step is repeated after its loop."""
     loops = [each for each in site.ancestors if isinstance(each.node, LOOPS)]
     if not loops or not isinstance(site.node, SIMPLE) or not isinstance(site.above, ast.If):
         return
