@@ -55,11 +55,12 @@ def discounted_reward(world):
     return _misread(world, lambda steps: [s._replace(reward=gamma * s.reward) for s in steps])
 
 
-@mistake(Fault.EQUATION)
-def one_outcome_only(world):
+@mistake(Fault.EQUATION, end=[0, -1])
+def one_outcome_only(world, *, end):
     """Only one of an action's outcomes counts. Add up all of them, each times its probability."""
-    return _misread(world, lambda steps: list({s.action: s for s in steps}.values()))
 
+    def change(steps):
+        kept = {s.action: s for s in (steps if end else steps[::-1])}
+        return [s if s is kept[s.action] else s._replace(probability=0) for s in steps]
 
-def one_outcome_only__first(world):
-    return _misread(world, lambda steps: list({s.action: s for s in steps[::-1]}.values())[::-1])
+    return _misread(world, change)

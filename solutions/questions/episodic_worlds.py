@@ -128,8 +128,13 @@ def add_last_symptoms(question: Question) -> None:
         return wrong_result(world.discount() > 0)
 
 
-def expect_values(world: World, policy: Policy) -> Each:
-    return values_near(evaluate_world(world, policy))
+def value_aspects(world: World, V: dict[Any, float]) -> Aspects:
+    """The start is there even if other states are left out, so it shows a second fault."""
+    return {"V": values_near(V), "V.start": values_near({world.start(): V[world.start()]})}
+
+
+def expect_values(world: World, policy: Policy) -> Aspects:
+    return value_aspects(world, evaluate_world(world, policy))
 
 
 # For a solution that turns the world into arrays. A world can't be sent to a substituted function.
@@ -208,7 +213,7 @@ def expect_solution(world: World) -> Aspects:
         Q = _action_values(world, state, V)
         (mask,) = best_actions(np.array([list(Q.values())]))
         best[state] = AnyOf([Equal(action) for action, tied in zip(Q, mask, strict=True) if tied])
-    return {"V": values_near(V), "policy": Each({**best})}
+    return value_aspects(world, V) | {"policy": Each({**best})}
 
 
 solution = Question("solve_world", expect_solution, returns=["V", "policy"], helpers=ON_ARRAYS)

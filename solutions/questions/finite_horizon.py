@@ -4,6 +4,7 @@ import numpy as np
 
 from autograder.authoring import (
     Aspects,
+    At,
     Case,
     Cases,
     Choice,
@@ -41,7 +42,12 @@ FAR_REWARD = deterministic([[1, 0], [2, 0], [9, 8]], [[0, 1], [0, 2], [2, 2]])
 def expect(R: Array, P: Array, gamma: float, horizon: int) -> Aspects:
     V, _ = backward_induction(R, P, gamma, horizon)
     Q = np.array([_q_values(R, P, gamma, later) for later in V[:-1]])
-    return {"V": near(V), "policies": Choice([*map(best_actions, Q)], Q)}
+    return {
+        "V": near(V),
+        # This is the same without the row of zeros, so it shows other faults apart from that one.
+        "V.last": At(-1, near(V[-1])),
+        "policies": Choice([*map(best_actions, Q)], Q),
+    }
 
 
 question = Question("backward_induction", expect, returns=["V", "policies"], helpers=LOOK_AHEAD)

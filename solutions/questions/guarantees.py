@@ -1,6 +1,7 @@
 import numpy as np
 
 from autograder.authoring import (
+    AnyOf,
     Aspects,
     Between,
     Case,
@@ -172,7 +173,14 @@ def zero_argument__raises(size: float, gamma: float) -> Aspects | None:
     return None if size * gamma else {"result": Raises("Exception")}
 
 
-for signs in zero_argument, zero_argument__raises:
+@mistake(Fault.EQUATION)
+def discount_ignored(size: float, gamma: float) -> Aspects:
+    """The bound doesn't depend on gamma. It should allow for every later step, and gamma says how
+    much those count."""
+    return {"result": AnyOf([Close(times * size, 0, 1e-9) for times in (0.5, 1, 2, 4)])}
+
+
+for signs in zero_argument, zero_argument__raises, discount_ignored:
     errors.symptom(signs)
     losses.symptom(signs)
 

@@ -99,7 +99,9 @@ def hidden_q_values(rng: Rng) -> Cases:
 
 def with_values(rng: Rng) -> Cases:
     def arguments(number: int, mdp: MDP) -> dict[str, Any]:
-        return valued(mdp, discount(rng), random_actions(rng, *mdp.R.shape)).named
+        # A fixed discount is usually 0.9, so there other faults show apart from that one.
+        gamma = discount(rng) if number % 4 else 0.9
+        return valued(mdp, gamma, random_actions(rng, *mdp.R.shape)).named
 
     return varied_cases(rng, expect_q, arguments)
 

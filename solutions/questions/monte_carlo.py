@@ -338,10 +338,14 @@ def add_chance_symptoms(question: Question, policy_at: int) -> None:
     @question.symptom
     @mistake(Fault.MISSING)
     def chance_mishandled(*arguments: Array) -> Aspects | None:
-        """It fails on every large sample. Check that draws use their probabilities, that every
+        """It fails only on large samples. Check that draws use their probabilities, that every
         episode counts, and that episodes differ: a generator that is seeded again repeats the same
         numbers."""
         return any_failure(is_large(arguments))
+
+    @question.symptom
+    def chance_mishandled__with_some_luck(*arguments: Array) -> Aspects | None:
+        return wrong_result(is_large(arguments))
 
 
 add_chance_symptoms(sampling, policy_at=2)
@@ -364,4 +368,4 @@ def wrong_return(R: Array, P: Array, gamma: float, policy: Array, *rest: int) ->
     """It is wrong even where nothing is left to chance, so the draws are not the cause. Check that
     each episode begins at `start`, and collects `steps` rewards discounted from its own first step.
     Then take the mean over the episodes."""
-    return {"result": Between(-np.inf, np.inf)}
+    return any_failure(np.array_equal(R, RING.R)) or {"result": Between(-np.inf, np.inf)}

@@ -6,6 +6,7 @@ import numpy as np
 from autograder.authoring import (
     Anything,
     Aspects,
+    At,
     Case,
     Cases,
     Choice,
@@ -50,14 +51,19 @@ PATIENCE = 3
 def expect(R: Array, P: Array, gamma: float) -> Aspects:
     V, _, history = robust_policy_iteration(R, P, gamma)
     optimal = best_actions(Q := _q_values(R, P, gamma, V))
-    answer: Aspects = {"V": near(V), "policy": Choice(optimal, Q)}
+    start = np.eye(R.shape[1], dtype=bool)[history[0]]
+    answer: Aspects = {
+        "V": near(V),
+        "policy": Choice(optimal, Q),
+        # This is the same whatever comes later, so it shows a fault apart from any others.
+        "history.start": At(0, Choice(start)),
+    }
     if has_ties(optimal):
         return answer | {"circling": Satisfies("solutions.checks.histories:makes_progress")}
     values = [policy_evaluation(R, P, gamma, policy) for policy in history[:-1]]
     greedy = [best_actions(_q_values(R, P, gamma, each)) for each in values]
     if any(map(has_ties, greedy)):
         raise Fragile("there is more than one history")
-    start = np.eye(R.shape[1], dtype=bool)[history[0]]
     return answer | {"history": Steps([start, *greedy], optimal, spare=1)}
 
 
@@ -209,7 +215,7 @@ def wrong_improvement(R: Array, P: Array, gamma: float) -> Aspects | None:
     """The evaluation is right with one action, so look at the improvement and at when it stops.
     Every state takes the action with the largest R[s, a] + gamma * (P[a, s] @ V), until none
     can gain."""
-    return wrong_result(R.shape[1] > 1)
+    return {"history": expect(R, P, gamma)["history.start"]} if R.shape[1] > 1 else None
 
 
 @question.symptom

@@ -303,6 +303,8 @@ class Each(Matcher):
     def imitation(self, wrong: Any) -> Matcher:
         if not isinstance(wrong, dict) or not isinstance(right := self.matchers, dict):
             return super().imitation(wrong)
+        if self.other_keys and right.keys() <= wrong.keys():  # Its other entries may be anything.
+            return Each({key: each.imitation(wrong[key]) for key, each in right.items()})
         return Each({key: right.get(key, Anything()).imitation(wrong[key]) for key in wrong}, False)
 
 
