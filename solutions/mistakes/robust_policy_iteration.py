@@ -118,7 +118,6 @@ def history_skips_steps(R, P, gamma):
 
 @mistake(Fault.SLIP)
 def history_omits_start(*arguments):
-    """The history records each policy after it is improved, so the starting one is missing."""
     V, policy, history = _right(*arguments)
     return V, policy, history[1:]
 

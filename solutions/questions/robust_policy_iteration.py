@@ -10,6 +10,7 @@ from autograder.authoring import (
     Case,
     Cases,
     Choice,
+    Close,
     Fault,
     Fragile,
     Not,
@@ -172,6 +173,21 @@ def outlasts_the_cycle(R: Array, P: Array, gamma: float) -> Aspects | None:
     a cycle: stop when no state can gain."""
     right = expect(R, P, gamma)
     return {"V": right["V"], "policy": right["policy"]} if "circling" in right else None
+
+
+@question.sure_symptom
+def history_omits_start(R: Array, P: Array, gamma: float) -> Aspects | None:
+    """The history doesn't begin with the starting policy, which is action 0 everywhere. Record each
+    policy before you improve it."""
+    V, _, history = robust_policy_iteration(R, P, gamma)
+    if len(history) < 3 or "circling" in expect(R, P, gamma):
+        return None
+    return {"V": near(V), "history": At(0, Close(history[1]))}
+
+
+@question.symptom
+def history_omits_start__any(R: Array, P: Array, gamma: float) -> Aspects:
+    return {"history": Not(expect(R, P, gamma)["history.start"])}
 
 
 @question.symptom
