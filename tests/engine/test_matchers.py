@@ -151,7 +151,8 @@ def test_it_shows_what_was_expected(matcher, wanted):
         (Equal("a"), "b", "b", "c"),
         (Length(2), [1], [7], [1, 1, 1]),
         (STEPS, [[1, 1]], [[1, 1], [1, 1]], [[1, 0]]),
-        (TABLE, {"a": 2}, {"a": 2.0}, {"a": 2, "b": 0}),
+        (TABLE, {"a": 2, "b": 1}, {"a": 2.0}, {"a": 3, "b": 1}),
+        (TABLE, {"b": 2}, {"b": 2.0}, {"a": 2, "b": 2}),
     ],
 )
 def test_its_imitation_accepts_only_what_is_wrong_in_the_same_way(matcher, wrong, alike, unlike):
