@@ -124,7 +124,11 @@ SECTIONS: dict[Place, type[Section]] = {(): Config, ("limits",): Limits, ("late"
 
 
 def config_text(path: Path) -> str:
-    text = str(from_bytes(path.read_bytes()).best() or "").replace("\N{NO-BREAK SPACE}", " ")
+    try:  # On a short file, a guess can take UTF-8 for another encoding.
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = str(from_bytes(path.read_bytes()).best() or "")
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     return re.sub(r"(?m)^( *[a-zA-Z][\w.]*:)(?=[\w[])", r"\1 ", text)  # To YAML, `a:5` is one word.
 
 

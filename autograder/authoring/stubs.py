@@ -6,6 +6,7 @@ that those lines name. Any other helper is an answer.
 
 import ast
 import copy
+import re
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
@@ -156,6 +157,7 @@ class _StubWriter:
                 members.append((member, self.stub(member)))
             else:
                 answers[member.name] = member
+        members = [pair for pair in members if self.is_needed(pair[0], members)]
         text, spaced = self.opening(node, decorated=True, body="" if members else "..."), True
         for member, its_text in members:
             is_method = isinstance(member, Definition)
@@ -165,6 +167,13 @@ class _StubWriter:
             if isinstance(each, ast.Attribute) and each.attr in answers:
                 raise self.missing(node, each.attr, answers[each.attr])
         return text
+
+    def is_needed(self, member: ast.stmt, members: list[tuple[ast.stmt, str]]) -> bool:
+        """A class's constant stays only if other lines name it. A field has a type, and stays."""
+        if not isinstance(member, ast.Assign) or self.source.is_given(member):
+            return True
+        words = set(re.findall(r"\w+", " ".join(text for m, text in members if m is not member)))
+        return self.source.has_markers(member) or bool(Names(member, False).writes & words)
 
 
 def _has_docstring(node: Definition) -> bool:

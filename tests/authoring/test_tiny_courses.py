@@ -154,6 +154,7 @@ def test_a_stub_keeps_prompts_and_helpers_with_blanks_and_puts_subclasses_last(t
         return x  # SOLUTION
     class f:
         LIMIT = 3
+        ANSWER = 4
         def go(self):
             return step(self.LIMIT)  # GIVEN
         def run(self):  # GIVEN
@@ -289,6 +290,13 @@ def test_init_draws_the_seed_so_that_clones_share_it(tmp_path):
         copy_course(tmp_path / name)
     assert len({(tmp_path / name / SEED_FILE).read_text() for name in "ab"}) == 2
     assert "seed" not in (tmp_path / "a/.gitignore").read_text()
+
+
+def test_a_short_utf8_file_is_not_taken_for_another_encoding(tmp_path):
+    title = "Veta 👩‍🎨 ✅"
+    text = f"title: {title}\ncourse: CS 101\nmodule: hw\nquestions:\n  q: 10\n"
+    (tmp_path / "homework.yaml").write_bytes(text.encode())
+    assert find_course(tmp_path).config.title == title
 
 
 def test_the_version(run, tmp_path):
