@@ -335,3 +335,7 @@ def state_left_out(R, P, gamma, policy):
 
 def extra_result(R, P, gamma, policy):
     return _right(R, P, gamma, policy), 1
+
+
+def mean_over_actions__reward(R, P, gamma, policy):
+    return _right(R / R.shape[1], P, gamma, policy)

@@ -277,6 +277,11 @@ def square_policy(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | 
 
 
 @question.symptom
+def square_policy__probabilities(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
+    return any_failure(policy.ndim == 2 and R.shape[1] in (1, len(R)))
+
+
+@question.symptom
 @mistake(Fault.SLIP)
 def fails_below_zero(R: Array, P: Array, gamma: float, policy: Array) -> Aspects | None:
     """It fails only where values are negative. Look for values that are cut off at 0, or a change

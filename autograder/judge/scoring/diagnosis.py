@@ -8,7 +8,7 @@ from collections import defaultdict
 from autograder.judge.execution.outcome import Kind
 from autograder.judge.execution.wire import TOO_LARGE
 from autograder.judge.scoring.calls import Call
-from autograder.judge.scoring.known_mistakes import FAINT, NUMBERS, Fit, known_mistakes, weight_of
+from autograder.judge.scoring.known_mistakes import NUMBERS, Fit, known_mistakes, weight_of
 from autograder.judge.scoring.symptoms import Symptoms
 from autograder.judge.suite.matchers import Raises
 from autograder.judge.suite.model import Task, cause_of
@@ -49,7 +49,9 @@ class Diagnosis:
 
     def diagnose(self, fits: list[Fit], absent: list[str]) -> None:
         # A fault that we don't know can match one that we do on some cases. A symptom is safer.
-        if fits and fits[0].share < PARTIAL:
+        if fits and all(
+            fit.share < PARTIAL or (fit is not fits[0] and fit.matches < 8) for fit in fits
+        ):
             self.take([], absent)
             if len(self.symptoms.covering(self.unexplained())) == 1:
                 fits = []
@@ -59,7 +61,10 @@ class Diagnosis:
         if not self.shows_real_work(self.calls):  # A constant, say, matches some mistake somewhere.
             fits = []
         # With something still unexplained, a few matching choices may well be chance.
-        sure = [fit for fit in fits if (proof := fit.proof([])).by_numbers or proof.enough]
+        proofs = ((fit, fit.proof([])) for fit in fits)
+        sure = [
+            fit for fit, proof in proofs if proof.enough or (proof.flawless and fit.matches > 1)
+        ]
         self.take(sure, absent)
         self.describe(self.unexplained(), self.proved())
 
@@ -97,10 +102,7 @@ class Diagnosis:
         }
         fits = [fit for fit in fits if fit.matched.keys() - lacking]
         self.matched = {result for fit in fits for result in fit.matched}
-        self.unnamed = {fit.cause for fit in fits if not fit.named}
-        # A cause with a symptom of its own is known to vary from one solution to the next.
-        clear = {fit.cause for fit in fits if fit.share >= FAINT}
-        self.unnamed |= {fit.cause for fit in fits} - clear - {*map(cause_of, self.task.symptoms)}
+        self.unnamed = {fit.cause for fit in fits} - {fit.cause for fit in fits if fit.named}
         results = [(MISSING_RESULT, lacking), *((fit.cause, fit.spoiled - lacking) for fit in fits)]
         for cause, spoiled in results:
             for case, aspect in spoiled:

@@ -23,6 +23,7 @@ LUCK = 0.1  # What a right choice counts against, in a call that is otherwise wr
 MASKED = 0.2  # What is left of that, and of a right number, where another fault shows too.
 FAINT = 0.3  # The least `Proof.share` of a mistake that is really there.
 MOST_REFUTED = 3  # Cases that it would fail, and that are wholly right.
+DOUBT = 0.15  # With more against it than this for each match, it is priced but not named.
 MOST_FAULTS = 6
 Result = tuple[str, str]  # A case, by its line to try, and one aspect of it.
 
@@ -36,8 +37,19 @@ class Fit:
     matched: dict[Result, float] = field(default_factory=dict)  # Wrong in the same way.
     against: dict[str, float] = field(default_factory=dict)  # By case. It spoils what is right.
     untried: set[str] = field(default_factory=set)  # Cases where it ran for too long.
-    named: bool = True  # Not if another cause fits just as well.
+    named: bool = True  # Not if another cause fits just as well, or the proof is thin.
     share: float = 1.0  # As in `Proof`, once the other mistakes are known.
+
+    @property
+    def matches(self) -> int:
+        return len(_cases(self.matched))
+
+    def is_doubtful(self, varies: bool, among_others: bool) -> bool:
+        """Whether it may be only the nearest thing to a fault that we don't know."""
+        if among_others and self.matches < 2:
+            return True
+        rare = self.matches < len(_cases(self.spoiled)) / 10 and not varies
+        return rare or (sum(self.against.values()) > DOUBT * self.matches and not varies)
 
     def proof(self, others: list["Fit"]) -> "Proof":
         """What it adds to the other mistakes. Where they show too, only numbers count."""
@@ -113,6 +125,8 @@ def known_mistakes(calls: list[Call]) -> list[Fit]:
         varies = fit.cause in map(cause_of, calls[0].task.symptoms)
         if not proof.holds(0.7) or (proof.share < FAINT and not varies and fit is not found[0]):
             found.remove(fit)
+        elif (proof.share < FAINT and not varies) or fit.is_doubtful(varies, len(found) > 1):
+            fit.named = False
     return found
 
 

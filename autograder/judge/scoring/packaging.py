@@ -120,7 +120,7 @@ class Packaging:
         self.absent = [
             name
             for name, source in sources.items()
-            if all(_is_nothing(self.found(call, source)) for call in sample)
+            if all(_is_nothing(self.found(call, source), source) for call in sample)
         ]
 
     def source(
@@ -159,5 +159,7 @@ def _returns_a_result(call: Call) -> bool:
     return not (call.outcome.failure or should_raise or isinstance(call.outcome.value, Odd | None))
 
 
-def _is_nothing(value: Any) -> bool:
+def _is_nothing(value: Any, source: Source) -> bool:
+    if isinstance(value, int | float):  # Such as a list's length, in place of the list.
+        return not source.merit
     return value is None or value is ABSENT or (is_sequence(value) and not len(value))
