@@ -9,8 +9,8 @@ from solutions.questions._count_symptoms import add_count_symptoms, expect_count
 
 # On 200 states, a loop over next states can be nearly as quick as NumPy calls, so the wide chain
 # decides the speed. There, in dot products for each state and action, NumPy calls take up to 6, and
-# Python loops 14 or more. The yardstick makes a quarter of the sweeps.
-WIDE, STRICT, AMPLE = 1500, 4 * 11, 4 * 40
+# Python loops 14 or more. The yardstick makes every sweep, as building the chain is timed with it.
+WIDE, STRICT, AMPLE = 1500, 11, 40
 
 # No helper is substituted: the staff's speed would count as the student's.
 question = Question("fast_value_iteration", expect_counted, returns=["V", "sweeps"])
