@@ -127,7 +127,9 @@ def config_text(path: Path) -> str:
     try:  # On a short file, a guess can take UTF-8 for another encoding.
         text = path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError:
-        text = str(from_bytes(path.read_bytes()).best() or "")
+        guesses = from_bytes(path.read_bytes())
+        western = (each for each in guesses if "cp1252" in each.could_be_from_charset)
+        text = str(next(western, guesses.best()) or "")
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     return re.sub(r"(?m)^( *[a-zA-Z][\w.]*:)(?=[\w[])", r"\1 ", text)  # To YAML, `a:5` is one word.
 
