@@ -57,7 +57,8 @@ def test_an_endless_loop_over_a_substituted_helper_is_not_called_sleeping(grade,
 def test_many_short_waits_are_the_codes_own(grade, right):
     naps = "import threading\n    while True: threading.Event().wait(0.05)"
     graded = grade(starting_with(right, naps), seconds=0.2)
-    assert (score(graded), causes(graded)) == (90, {"waits"})
+    cause = "waits" if sys.platform == "linux" else "endless_loop"  # Only Linux says which it is.
+    assert (score(graded), causes(graded)) == (90, {cause})
 
 
 def test_a_full_disk_gives_no_grade(grade, right, monkeypatch):
