@@ -11,9 +11,10 @@ test: $(INSTALLED)
 	$(BIN)/pytest -n auto --dist worksteal
 
 # The student's path and the judge, on Windows's Python. It needs wine and micromamba.
+# Wine starts a process slowly, so this leaves out the test of 220 submissions.
 test-windows: $(INSTALLED)
 	$(BIN)/python -m tests.at_home prepare
-	scripts/wine_python.sh -m tests.at_home
+	scripts/wine_python.sh -m tests.at_home -k "not python_or_ipython_scores_100"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
