@@ -230,9 +230,10 @@ def hidden_starting_policy(rng: Rng) -> Cases:
 @question.row(hidden=True, judges=ANSWER, weight=1.5)
 def hidden_edge_cases(rng: Rng) -> Cases:
     """Ties, negative values, one action and a discount of 0, on other worlds."""
-    yield Case(world(rng, "dense", 3, 2), gamma=0.0)
+    # These come first, since no wrong improvement can make them run for ever.
     for states in (1, 2, 3):
         yield Case(world(rng, "dense", states, 1), gamma=0.9, policy=np.zeros(states, dtype=int))
+    yield Case(world(rng, "dense", 3, 2), gamma=0.0)
     yield Case(world(rng, "ties", 6, 2, -100, -1), gamma=discount(rng))
 
 

@@ -53,11 +53,14 @@ class FunctionRun:
         self.failed.clear()
         self.send_ahead(rows)
         for row in rows:
+            timeouts = 0
             for case in row.cases:
                 if case.retry not in self.calls:
                     self.calls[case.retry] = self.call(case)
-                if self.calls[case.retry].outcome.out_of_time:
-                    break  # The test is lost, and its other cases would only cost time.
+                # The test is lost, and more cases cost time. But their results may show the cause.
+                timeouts += self.calls[case.retry].outcome.out_of_time
+                if timeouts > self.budget.returned:
+                    break
 
     def send_ahead(self, rows: list[Row]) -> None:
         due: dict[str, FrozenCase] = {}
