@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from autograder.fixes.code import Code, Edit, words_in
 from autograder.fixes.edits import RANKS, edits_of, renamed
@@ -20,6 +21,8 @@ from autograder.judge.suite.model import Task
 SHORT, LONG = 50_000, 4_500_000
 SLOWER = 8  # How many times the original's steps a candidate may take.
 MOST_CASES = 80
+MOST_CODE = 12_000  # Characters, of a function and all that it needs.
+MOST_OF_A_PIECE = 2500  # Edits.
 PROBES = 4
 
 
@@ -112,6 +115,8 @@ class Baseline:
 
     def edits(self, editable: set[int]) -> list[Edit]:
         """The likeliest first."""
+        if sum(len(self.code[piece].text) for piece in editable) > MOST_CODE:
+            return []
         known = self.context()
         if self.task.function not in known.global_names and not editable:
             texts = enumerate(piece.text for piece in self.code)
@@ -126,7 +131,7 @@ class Baseline:
             crashes = {line for where, line in self.crashes if where == piece}
             context = Context(kinds, crashes, known.exceptions, known.functions, known.global_names)
             with suppress(RecursionError):  # An expression that is nested hundreds deep.
-                edits += edits_of(piece, self.code[piece].text, context)
+                edits += islice(edits_of(piece, self.code[piece].text, context), MOST_OF_A_PIECE)
 
         def order(edit: Edit) -> tuple[bool, int, bool, int]:
             suspicion = self.suspicion.get((edit.piece, edit.line), 0)

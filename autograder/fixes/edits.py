@@ -252,12 +252,9 @@ TABLE: list[tuple[str, Odds, Maker]] = [
 # Like new lines, these can make up for a fault elsewhere, so a plainer edit is preferred.
 ADDITIONS = ("an ignored argument", "a missing call", "a missing first entry")
 RANKS = {name: rank for rank, (name, _, _) in reversed(list(enumerate(TABLE)))}
-LONGEST_PIECE = 20_000  # Characters.
 
 
 def edits_of(piece: int, text: str, context: Context) -> Iterator[Edit]:
-    if len(text) > LONGEST_PIECE:
-        return
     if syntax.error_in(text):
         for line, splices in syntax.repairs(text):
             yield Edit("a syntax error", LIKELY, piece, line, tuple(splices))

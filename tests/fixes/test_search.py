@@ -1,11 +1,14 @@
 """The search, on small made-up exercises that have nothing to do with MDPs."""
 
+import copy
 from dataclasses import replace
 
 import pytest
 
+from autograder.errors import GraderFault
 from autograder.fixes.code import Piece, Splice
 from autograder.fixes.for_staff import suggestions
+from autograder.fixes.for_students import add_lines
 from autograder.fixes.search import find_fixes
 from autograder.judge.run_suite import judge
 from autograder.judge.submission.read import read_program
@@ -146,6 +149,27 @@ def test_it_is_silent_when_equal_edits_lie_on_unrelated_lines(spawn):
 @pytest.mark.parametrize("body", ["raise NotImplementedError", "return 3", "return len(xs)"])
 def test_it_is_silent_when_there_is_no_small_fix(spawn, body):
     assert lines(f"{RIGHT}def peak(xs):\n    {body}\n", spawn) == []
+
+
+def test_it_leaves_a_very_long_function_alone(spawn):
+    wrong = edited(RIGHT, "x > best", "x < best")
+    assert (
+        lines(edited(wrong, "    return best", "    y = 1\n" * 1500 + "    return best"), spawn)
+        == []
+    )
+
+
+def test_a_fault_in_the_search_leaves_the_verdicts_as_they_were(spawn):
+    def refuse():
+        raise GraderFault("no process")
+
+    suite, program, verdicts, _ = graded(edited(RIGHT, "x > best", "x < best"), spawn)
+    before = copy.deepcopy(verdicts)
+    add_lines(suite, program, verdicts, refuse)
+    assert verdicts == before
+    add_lines(suite, program, verdicts, spawn)
+    assert [each.score for each in verdicts] == [each.score for each in before]
+    assert [each.name for each in verdicts if "line 18:  if x < best:" in each.message] == ["small"]
 
 
 def test_hidden_cases_play_no_part(spawn):
