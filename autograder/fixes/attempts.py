@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, islice
 
-from autograder.fixes.baseline import SHORT, Baseline
+from autograder.fixes.baseline import LONG, SHORT, Baseline
 from autograder.fixes.code import Code, Edit, Odds, edited
+from autograder.fixes.edits import LIMIT
 from autograder.fixes.trials import Case, Result, Trial
 
 # The cases that an edit must fix if it leaves others failing. A few can come right by chance.
 ENOUGH = {Odds.LIKELY: 2, Odds.POSSIBLE: 4, Odds.LONG_SHOT: 6}
 BATCH = 24
+FEW = 4  # Failing cases.
 FOR_RIVALS = 2_500_000  # The steps to look for an edit that is as good as one already found.
 OVERDRAFT = 1_000_000  # To finish checking an edit that looks good.
 MOST_EDITS, MOST_PAIRS = 1500, 400
@@ -67,6 +69,8 @@ class Round:
         for probe in others:
             if not self.has_lead:
                 self.sift(likely, probe)
+        if not self.has_lead and len(self.failing) <= FEW:
+            self.wait_for_limits(likely, first)
         if self.has_lead:
             # Only an edit that fixes the same fault can be a rival.
             best = max(self.found, key=lambda each: each.gain)
@@ -79,6 +83,15 @@ class Round:
         if not self.has_lead:
             self.sift(list(islice(self.pairs(likely, first), MOST_PAIRS)), first)
         return self.found
+
+    def wait_for_limits(self, likely: list[Attempt], probe: Case) -> None:
+        """A cap makes a long case look short, so the edit that lifts it needs many more steps."""
+        stalled = [a for a in likely if probe in a.results and not a.results[probe].finished]
+        lifts = (each for each in stalled if each.edits[0].name == LIMIT and not each.broke)
+        limits = self.baseline.limits
+        usual, limits[probe] = limits[probe], LONG
+        self.sift([Attempt(each.edits, each.code) for each in islice(lifts, 1)], probe)
+        limits[probe] = usual
 
     def pairs(self, likely: list[Attempt], probe: Case) -> Iterator[Attempt]:
         """Two faults can hide each other, so that neither fix helps alone."""

@@ -13,6 +13,7 @@ from autograder.fixes.sites import Context, Site, Source, number_in
 from autograder.fixes.statements import Change
 
 LIKELY, POSSIBLE, LONG_SHOT = Odds
+LIMIT = "a limit"
 Maker = Callable[[Site], Iterable[str | Change]]
 
 
@@ -107,7 +108,7 @@ TABLE: list[tuple[str, Odds, Maker]] = [
     ("a misspelt name",       LIKELY,    expressions.respelt),
     ("a missing return",      LIKELY,    statements.return_added),
     ("a missing argument",    LIKELY,    statements.argument_passed),
-    ("a limit",               LIKELY,    expressions.limit),
+    (LIMIT,                   LIKELY,    expressions.limit),
     ("a starting value",      LIKELY,    Rewrite("A", '-float("inf")', 'float("inf")', where=is_compared)),
     ("a starting value",      LIKELY,    Rewrite("np.zeros(A)", "np.full(A, -np.inf)")),
     ("a shared default",      LIKELY,    statements.default_made_anew),

@@ -139,6 +139,15 @@ def test_it_ends_a_loop_that_never_ends(spawn):
     assert lines(edited(RIGHT, "    for x in xs:\n", loop), spawn) == [18]
 
 
+def test_it_lifts_a_cap_that_only_a_long_case_reaches(spawn):
+    long = replace(PEAK.rows[0], name="long", cases=[case("peak", list(range(30_000)))])
+    suite = replace(SUITE, seconds=2, tasks=[replace(PEAK, rows=[PEAK.rows[0], long])])
+    loop = "    for i in range(min(len(xs), 200)):\n        x = xs[i]\n"
+    program = read_program({"lists.py": edited(RIGHT, "    for x in xs:\n", loop).encode()}, suite)
+    found = find_fixes(suite, program, judge(suite, program, spawn).rows, spawn).findings
+    assert [each.line for each in found] == [17]
+
+
 def test_it_is_silent_when_equal_edits_lie_on_unrelated_lines(spawn):
     rivals = "    a = True\n    top = max(xs)\n    b = True\n    c = a and b\n    d = not c\n"
     source = RIGHT + "def peak(xs):\n" + rivals + "    return [None, top][d]\n"
