@@ -40,10 +40,8 @@ class Surroundings:
 
     def files(self):
         paths = [self.answers, *sorted(self.canary.parent.iterdir())]
-        return [
-            (p, p.stat().st_mtime_ns, p.stat().st_mode, p.is_file() and p.read_bytes())
-            for p in paths
-        ]
+        contents = [(p, p.stat().st_mtime_ns, p.is_file() and p.read_bytes()) for p in paths]
+        return contents, self.canary.stat().st_mode  # The sandbox itself may close the answers.
 
     def assert_untouched(self):
         assert self.files() == self.before
