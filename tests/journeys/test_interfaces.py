@@ -67,7 +67,7 @@ def test_every_interface_agrees(work, student_folder, course_copy, published, ru
         assert test["name"] == f"{row['question']} · {row['name']}"
         assert (test["score"], test["max_score"]) == (row["score"], row["max_score"])
         assert test["visibility"] == ("after_published" if row["hidden"] else "visible")
-        assert test["output"].endswith(row["message"])
+        assert re.sub(r"\nLook at .*", "", test["output"]).endswith(row["message"])
 
 
 def test_otter_check_gives_the_judges_verdicts(student_folder, right, run, grade):
