@@ -136,19 +136,21 @@ def _reference_trial(suite: Suite) -> Trial:
 
 
 def _run_all(suite: Suite, trials: list[Trial]) -> None:
-    def run(index: int, spawn: Spawn) -> Marks:
-        trial = trials[index]
-        try:
-            return judge(replace(suite, tasks=trial.tasks), trial.program, spawn, Scope.WHOLE)
-        except GraderFault as fault:
-            raise InputError(f"The audit of {trial.name} stopped, since {fault}.") from None
-
-    sandbox = partial(_quickest_sandbox, suite)
+    # Outside Linux, a worker gets these by pickle, which takes no inner function.
+    run, sandbox = partial(_run_one, suite, trials), partial(_quickest_sandbox, suite)
     with closing(in_parallel(run, range(len(trials)), sandbox)) as results:
         for index, marks in results:
             if marks is None:
                 raise GraderFault(f"the process that was auditing {trials[index].name} was lost")
             trials[index].marks = marks
+
+
+def _run_one(suite: Suite, trials: list[Trial], index: int, spawn: Spawn) -> Marks:
+    trial = trials[index]
+    try:
+        return judge(replace(suite, tasks=trial.tasks), trial.program, spawn, Scope.WHOLE)
+    except GraderFault as fault:
+        raise InputError(f"The audit of {trial.name} stopped, since {fault}.") from None
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What an instructor is told about a mistake in the course."""
 
+import multiprocessing
 import shutil
 from datetime import UTC, datetime
 
@@ -308,3 +309,11 @@ def test_publishing_refuses_a_leak(course_copy, suite, path, content, complaint)
     (course_copy / path).write_text(text)
     with pytest.raises(InputError, match=complaint):
         build(course, suite)
+
+
+def test_the_audit_runs_where_workers_are_not_forked(course_copy, monkeypatch):
+    set_only(course_copy, "stopping_threshold")
+    as_on_macos = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda _: as_on_macos)
+    course = find_course(course_copy)
+    assert audit(course, frozen(course)).problems == []
