@@ -1,7 +1,7 @@
 """The student's starting file: the reference without its answers.
 
 It has the graded functions and classes, whatever is marked GIVEN, and the imports and constants
-that those lines name. Any other helper is an answer.
+that those lines or their docstrings name. Any other helper is an answer.
 """
 
 import ast
@@ -61,6 +61,12 @@ class _StubWriter:
         work = set(self.kept)
         for node in [node for node in self.top if node in work or self.source.is_given(node)]:
             self.keep(node)
+        tree = self.source.tree
+        docstring = self.whole(tree.body[0]) if ast.get_docstring(tree) else ""
+        for name in _constants_named("\n".join([docstring, *self.kept.values()])):
+            if self.is_plain(name):
+                for node in self.setting(name):
+                    self.keep(node)
 
         opening, late = "", set(self.graded)
         previous: ast.stmt | None = None
@@ -74,8 +80,6 @@ class _StubWriter:
             apart = isinstance(node, Definition) or isinstance(previous, Definition)
             gap = 3 if apart else 1 if self.source.lines[node.lineno - 2].strip() else 2
             opening, previous = opening + "\n" * gap * bool(opening) + text, node
-        tree = self.source.tree
-        docstring = self.whole(tree.body[0]) if ast.get_docstring(tree) else ""
         return Stubs(docstring, opening, functions)
 
     def keep(self, node: ast.stmt) -> None:
@@ -86,14 +90,29 @@ class _StubWriter:
         for other in self.top:
             if other in self.kept or isinstance(other, Import):
                 continue
-            names = Names(other, attributes=False)
-            if named := new & (names.writes | (names.calls_methods_of - self.imported)):
+            if named := new & self.set_by(other):
                 holds_code = any(isinstance(n, Definition | ast.Lambda) for n in ast.walk(other))
                 if holds_code and not self.source.is_given(other):
                     if not self.source.has_markers(other):
                         raise self.missing(node, min(named), other)
                     self.kept[other] = self.stub(other)
                 self.keep(other)
+
+    def set_by(self, node: ast.stmt) -> set[str]:
+        names = Names(node, attributes=False)
+        return names.writes | (names.calls_methods_of - self.imported)
+
+    def setting(self, name: str) -> list[ast.stmt]:
+        return [n for n in self.top if not isinstance(n, Import) and name in self.set_by(n)]
+
+    def is_plain(self, name: str, seen: tuple[str, ...] = ()) -> bool:
+        """Whether assignments alone make it. A function or a loop behind it could be an answer."""
+        return name in seen or all(
+            isinstance(node, ast.Assign | ast.AnnAssign)
+            and not any(isinstance(part, ast.Lambda) for part in ast.walk(node))
+            and all(self.is_plain(each, (*seen, name)) for each in _names_in(self.whole(node)))
+            for node in self.setting(name)
+        )
 
     @property
     def imported(self) -> set[str]:
@@ -196,6 +215,18 @@ def _names_in(text: str) -> set[str]:
                 elif isinstance(part, ast.Constant) and isinstance(part.value, str):
                     with suppress(SyntaxError):
                         names |= _names_in(part.value)
+    return names
+
+
+def _constants_named(text: str) -> list[str]:
+    """The words in capitals in the code's docstrings. `V` or `gamma` there is only prose."""
+    names: list[str] = []
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Module | Definition):
+            inside = ast.walk(node) if isinstance(node, Definition) else ()
+            parameters = {each.arg for each in inside if isinstance(each, ast.arg)}
+            words = re.findall(r"\w+", ast.get_docstring(node) or "")
+            names += (w for w in words if w.isupper() and len(w) > 1 and w not in parameters)
     return names
 
 

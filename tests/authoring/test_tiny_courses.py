@@ -187,6 +187,26 @@ def test_a_stub_keeps_prompts_and_helpers_with_blanks_and_puts_subclasses_last(t
     """)
 
 
+def test_a_stub_keeps_the_constants_that_its_docstring_names_but_no_answer(tmp_path):
+    reference = """\
+    import math
+    BASE = 25
+    BONUS = math.floor(2 * BASE)
+    BON = LETTERS = V = a = gamma = MDP = 1
+    def SOLVE(): return 2
+    BEST = SOLVE()
+    TWICE = 2 * BEST
+    RULE = lambda x: x
+    TABLE = []
+    for n in range(3): TABLE.append(n)
+    def f(MDP):
+        "Seven letters earn a BONUS. See V, gamma, MDP, SOLVE, BEST, TWICE, RULE and TABLE."
+        return BONUS
+    """
+    opening = stub_of(reference, tmp_path).partition("\n\n\ndef f")[0]
+    assert opening == "import math\nBASE = 25\nBONUS = math.floor(2 * BASE)"
+
+
 def test_untouched_starter_code_is_no_rival_to_the_work_beside_it(tmp_path):
     tiny = COURSES["starter code"]
     suite = suite_of(tiny, tmp_path)
