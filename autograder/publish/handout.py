@@ -25,6 +25,7 @@ from autograder.judge.suite.model import Suite, total
 QUESTIONS, POINTS = "<!-- questions -->", "<!-- points -->"
 PLAIN_FRAME = f"{QUESTIONS}\n\n## Points\n\n{POINTS}"
 CELL = re.compile(r"^```python (setup|figure)\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
+HEADING = re.compile(r"#{1,6}\s|<h[1-6]\b|.+\n(=+|-+) *$", re.MULTILINE)
 
 
 @dataclass
@@ -101,8 +102,16 @@ def _blocks(markdown: str) -> Iterator[Block]:
             yield Block("figure" if kind == "figure" else "setup", code, caption)
 
 
+def _headed(text: str, question: str) -> str:
+    """Without a heading, a question would run on from the last, and be left out of the contents."""
+    if HEADING.match(re.sub(r"(?s)<!--.*?-->", "", text).lstrip()):
+        return text
+    words = question.replace("_", " ")
+    return f"## {words[0].upper()}{words[1:]}\n\n{text}"
+
+
 def _section(course: Course, suite: Suite, question: str) -> list[Block]:
-    blocks = list(_blocks(read_text(course, TEXT.format(question), f"## {question}")))
+    blocks = list(_blocks(_headed(read_text(course, TEXT.format(question), ""), question)))
     stubs, rows = stubs_of(suite).functions, rows_of(suite, question)
     tasks = [task for task in suite.tasks if task.question == question]
     work = [Block("stub", stubs[task.function]) for task in tasks]

@@ -23,7 +23,7 @@ from autograder.judge.submission.program import Program
 from autograder.publish.handout import handout, markdown
 from autograder.publish.release import publish
 from autograder.sandbox.confinement import confined
-from tests.authoring.tiny_courses import COURSES, DOUBLE, FIT, ROOT_STUB, Tiny
+from tests.authoring.tiny_courses import COURSES, DOUBLE, FIT, HEADER, ROOT_STUB, Tiny
 from tests.authoring.tiny_courses import tests as question
 from tests.support import notebook_of, score
 
@@ -82,6 +82,27 @@ def test_one_line_edits_reach_the_handout_and_leave_only_warnings(tmp_path):
     dropped, unproved = audit(course, suite).warnings
     assert dropped.startswith("With 0 points for t1: double's mistake unsigned passes")
     assert unproved.startswith("No mistake fails Doubling's test t0.")
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        (None, True),
+        ("Double it.\n\n### Hints", True),
+        ("<!-- draft -->\n## Twice", False),
+        ("Twice\n-----\nDouble it.", False),
+    ],
+)
+def test_a_question_without_a_heading_gets_one_from_its_name(tmp_path, text, added):
+    files = {
+        "solutions/questions/q.py": None,
+        "solutions/questions/double_it.py": HEADER + question('"double"', "Case(x=1)"),
+        "assignment/questions/double_it.md": text,
+    }
+    tiny = Tiny(DOUBLE, "", files=files, yaml="module: hw\nquestions: {double_it: 10}")
+    course = find_course(tiny.write(tmp_path))
+    start = "# Tiny\n\n" + "## Double it\n\n" * added + (text or "")
+    assert markdown(handout(course, frozen(course))).startswith(start)
 
 
 @pytest.mark.parametrize(
