@@ -47,7 +47,10 @@ class Arguments:
             raise Unusable(f"{function} is a class, so yield a Script that uses it")
         else:
             self.read_call(case, function, inspect.signature(reference))
-        self.retry = "; ".join([*self.imports, self.retry])
+        if "\n" in self.retry:  # It starts on a new line, so that all its lines are aligned.
+            self.retry = "\n".join(["", *self.imports, self.retry])
+        else:
+            self.retry = "; ".join([*self.imports, self.retry])
 
     def read_call(self, case: Case, function: str, signature: inspect.Signature) -> None:
         for bundle in case.bundles:
@@ -92,12 +95,13 @@ class Arguments:
         self.sent = self.all = [Lines(script.text, function, self.packages), *values]
         self.names = ["the script", *script.named]
         steps = ast.parse(script.text).body
-        one_line = not any(hasattr(step, "body") for step in steps)
+        lines = [ast.unparse(step) for step in steps]
+        one_line = not any("\n" in line for line in lines)
         setup = [f"{each.name} = {_spell(each.value)}" for each in values]
-        self.retry = ("; " if one_line else "\n").join([*setup, *map(ast.unparse, steps)])
-        lines = (line.strip() for step in steps for line in ast.unparse(step).split("\n"))
-        text = "; ".join(lines).replace(":; ", ": ")
-        self.label = f"`{text}`" + f" with {', '.join(self.described(script))}" * bool(values)
+        self.retry = ("; " if one_line else "\n").join([*setup, *lines])
+        # A loop or an `if` can't be joined into one line. "Try it" shows the whole script.
+        text = f"`{'; '.join(lines)}`" if one_line else f"the script that ends in `{lines[-1]}`"
+        self.label = text + f" with {', '.join(self.described(script))}" * bool(values)
 
     def described(self, case: Case) -> list[str]:
         return [f"{name}={show(self.as_data(value), 12)}" for name, value in case.named.items()]

@@ -64,9 +64,8 @@ class Checked:
             marks.notes.insert(0, f"Your work is in {path.name}, so that is the file to submit.")
         self.withheld = total(p for name, p in suite.withheld.items() if question in (None, name))
         self.written = written_status(folder, [q for q in suite.written if question in (None, q)])
-        self.imports, self.release = suite.imports, suite.release
-        if path.suffix == ".py" and path.stem.isidentifier():
-            self.imports += f"; from {path.stem} import *"
+        module = path.stem if path.suffix == ".py" and path.stem.isidentifier() else None
+        self.imports, self.release = suite.imports(module), suite.release
 
     @property
     def passed(self) -> bool:

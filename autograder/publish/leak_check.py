@@ -27,7 +27,7 @@ def leaks(course: Course, suite: Suite, files: dict[str, bytes]) -> Iterator[str
     checks = {f"{SUITE_FILE} ({path})": names for path, names in checks_of(cases).items()}
     # A hidden case that the seed shapes has a call of its own. A short one could match by chance.
     hidden = {
-        case.retry
+        case.retry.lstrip()
         for task in suite.tasks
         for row in task.rows
         for case in row.cases

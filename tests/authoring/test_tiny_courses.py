@@ -237,6 +237,23 @@ def test_untouched_starter_code_is_no_rival_to_the_work_beside_it(tmp_path):
     assert (graded.file, score(graded)) == ("hw.ipynb", 10)
 
 
+def test_a_script_with_a_loop_is_shown_as_python(tmp_path):
+    script = "for x in xs:\n    y = double(x)\ny"
+    tiny = Tiny(DOUBLE, question('"double"', f"Script({script!r}, xs=[3])"))
+    graded_class(suite_of(tiny, tmp_path / "course"), tmp_path, ["def double(x): return x"])
+    page = (tmp_path / "out/feedback/s0.html").read_text("utf-8")
+    assert "On the script that ends in `y` with xs=[3], the result should be 6" in page
+    assert f"Try it:  \nfrom hw import *\nxs = [3]\n{script}" in page
+
+
+@pytest.mark.parametrize(
+    ("x", "numpy"), [("1", ""), ("Code('np.ones(2)')", "import numpy as np; ")]
+)
+def test_try_it_imports_numpy_only_if_a_case_uses_it(tmp_path, x, numpy):
+    suite = suite_of(Tiny(DOUBLE, question('"double"', f"Case(x={x})")), tmp_path)
+    assert suite.imports("hw") == f"{numpy}from hw import *"
+
+
 def test_a_broken_check_is_the_courses_fault_and_junk_is_the_students(tmp_path):
     tiny = COURSES["two checking functions"]
     check = tiny.files["solutions/checks/c.py"].replace('"the sum is wrong"', "misspelt")

@@ -17,7 +17,7 @@ from autograder.judge.scoring.verdicts import Verdict
 from autograder.judge.suite.model import Suite
 
 FEEDBACK_ZIP = "feedback.zip"
-_TRY_IT = re.compile(r"^Try it: +", re.MULTILINE)
+_TRY_IT = re.compile(r"^Try it: +(\n)?", re.MULTILINE)
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -28,12 +28,15 @@ def feedback_page(title: str, student: Student) -> str:
 
 def _as_read(student: Student, suite: Suite) -> Student:
     """With their failures first, and with "Try it" lines that run as they stand."""
-    file, imports = PurePosixPath(student.file or ""), suite.imports
-    if file.suffix.lower() != ".ipynb":  # A notebook has its functions already.
-        imports += f"; from {file.stem if file.stem.isidentifier() else suite.module} import *"
+    file = PurePosixPath(student.file or "")
+    module = file.stem if file.stem.isidentifier() else suite.module
+    # A notebook has its functions already.
+    imports = suite.imports(None if file.suffix.lower() == ".ipynb" else module)
 
     def runnable(test: Verdict) -> Verdict:
-        message, found = _TRY_IT.subn(lambda start: f"{start[0]}{imports}; ", test.message)
+        message, found = _TRY_IT.subn(
+            lambda start: start[0] + imports + (start[1] or "; "), test.message
+        )
         return replace(test, message=message) if found else test
 
     questions = (

@@ -1,5 +1,6 @@
 """A frozen rubric: inputs and matchers as plain data, with no code that could solve it."""
 
+import re
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
@@ -132,11 +133,15 @@ class Suite:
         """The tests' points, and the written questions'."""
         return total([self.max_score, *self.written.values()])
 
-    @property
-    def imports(self) -> str:
-        """The line that lets a student make a case's call again."""
-        names = packages_in(self.shared)
-        return "; ".join(["import numpy as np", *(f"from {name} import *" for name in names)])
+    def imports(self, module: str | None) -> str:
+        """The line that lets a student make any case's call again. A notebook has no `module`."""
+        names = [*packages_in(self.shared), *filter(None, [module])]
+        lines = [f"from {name} import *" for name in names]
+        cases = (case for task in self.tasks for row in task.rows for case in row.cases)
+        # The check always prints this line, so it can't be empty.
+        if not lines or any(re.search(r"\bnp\b", case.retry) for case in cases):
+            lines.insert(0, "import numpy as np")
+        return "; ".join(lines)
 
     def dumps(self) -> str:
         return CODEC.pack(self)
