@@ -12,6 +12,7 @@ import pytest
 import typer.main
 
 from autograder.cli import app
+from tests.authoring.tiny_courses import Tiny
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -48,6 +49,13 @@ def test_the_authoring_guide_word_for_word(tmp_path):
     zipfile.ZipFile(tmp_path / "dist/student.zip").extractall(student := tmp_path / "student")
     (student / "stats.py").write_text("def median(xs):\n    return sorted(xs)[len(xs) // 2]\n")
     assert "An even count has two middles" in shell("python check.py || true", student)
+
+
+def test_the_guides_test_of_an_exception(tmp_path):
+    (example,) = (block for block in blocks("docs/authors.md", "py") if "Raises" in block)
+    reference = 'def median(numbers):\n    "The middle."\n    raise ValueError\n'
+    Tiny(reference, f'question = Question("median")\n{example}').write(tmp_path)
+    assert "The audit passed" in shell("homework audit", tmp_path)
 
 
 def test_the_guides_class_word_for_word(tmp_path):
