@@ -48,10 +48,13 @@ def audit_verdict(audit: "Audit") -> str:
     if audit.problems:
         return "\n".join(["The audit failed:", *(f"- {problem}" for problem in audit.problems)])
     kinds = [trial.kind for trial in audit.trials]
+    right, wrong = kinds.count("right"), kinds.count("mistake")
+    times = round(min(audit.headroom, 1000))
     text = (
-        f"The audit passed: {kinds.count('right')} right solutions get full marks, "
-        f"the stubs get 0, and {kinds.count('mistake')} wrong ones are caught and named.\n"
-        f"Time limits are at least {min(audit.headroom, 1000):.0f} times the slowest right call."
+        f"The audit passed: {right} right {'solution gets' if right == 1 else 'solutions get'} "
+        f"full marks, the stubs get 0, and {wrong} wrong {'one is' if wrong == 1 else 'ones are'} "
+        "caught and named.\n"
+        f"Time limits are at least {times} time{'s' * (times != 1)} the slowest right call."
     )
     if audit.headroom < WANTED_HEADROOM:
         text += f" Aim for {WANTED_HEADROOM}: raise limits.seconds, or that case's patience."

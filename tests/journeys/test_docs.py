@@ -64,7 +64,7 @@ def test_the_guides_class_word_for_word(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     output = shell("homework audit", tmp_path)
-    assert "1 wrong ones are caught" in output
+    assert "1 right solution gets full marks, the stubs get 0, and 1 wrong one is caught" in output
     assert "Warning" not in output
 
 
