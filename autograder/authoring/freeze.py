@@ -17,7 +17,7 @@ from autograder.atomic_write import write_atomically
 from autograder.authoring.case_arguments import Arguments, Unusable, fresh_copies
 from autograder.authoring.config import suggestion
 from autograder.authoring.course import Course
-from autograder.authoring.deductions import prices_of, require_known_functions
+from autograder.authoring.deductions import faults_of, prices_of, require_known_functions
 from autograder.authoring.expectations import (
     as_aspects,
     expects_only_none,
@@ -37,7 +37,7 @@ from autograder.judge.execution.outcome import Failure, Kind, Outcome
 from autograder.judge.scoring.calls import Call
 from autograder.judge.submission.program import module_name
 from autograder.judge.suite.arguments import SHARED, apply
-from autograder.judge.suite.faults import HINTS, SIDE_EFFECTS
+from autograder.judge.suite.faults import HINTS, SIDE_EFFECTS, Fault
 from autograder.judge.suite.matchers import (
     AnyOf,
     Anything,
@@ -163,6 +163,9 @@ class Freezer:
         self.blank.points = total(points[spec.name] for spec in specs)
         causes = [*self.question.symptoms, *self.mistakes]
         self.blank.prices = prices_of(self.course.config, self.blank, causes)
+        self.blank.other_algorithms = [
+            cause for cause, fault in faults_of(causes).items() if fault is Fault.OTHER_ALGORITHM
+        ]
         rows = [self.row(spec, points[spec.name]) for spec in specs]
         expected = [case.expected for row in rows for case in row.cases]
         if expected and all(map(expects_only_none, expected)):

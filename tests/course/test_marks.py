@@ -11,7 +11,8 @@ from autograder.authoring.freeze import frozen
 from autograder.authoring.public_suite import public_part
 from autograder.errors import InputError
 from autograder.judge.scoring.check_text import check_text
-from autograder.judge.scoring.verdicts import Marks
+from autograder.judge.scoring.prices import Bill
+from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.publish.handout import handout, markdown
 from tests.support import causes, edited, lost, score
 
@@ -190,3 +191,32 @@ def test_the_audit_refuses_a_cost_outside_its_band(course):
     assert "bound_for_policy_loss costs 5 points, which is over 3.5" in " ".join(
         audit(one, unpriced).problems
     )
+
+
+TWO_SLIPS = """
+def policy_iteration(R, P, gamma, policy=None):
+    policy = np.zeros(len(R), int) if policy is None else np.array(policy)
+    history = []
+    while True:
+        V = policy_evaluation(R, P, gamma, policy)
+        history.append(policy)
+        last = policy[-1]
+        policy[:] = look_ahead(R, P, gamma, V).argmax(axis=1)
+        if last == policy[-1]:
+            return V, policy, history
+"""
+
+
+def test_two_slips_are_not_taken_for_another_algorithm(grade, right):
+    graded = grade(right + TWO_SLIPS)
+    assert "history_skips_steps" not in {cause for row in graded.rows for cause in row.causes}
+    assert 80 <= score(graded) < 95
+
+
+def test_what_was_paid_for_a_withdrawn_cause_counts_for_the_next(suite):
+    task = replace(suite.tasks[0], points=20, prices={"first": 4, "second": 6})
+    public, hidden = (Verdict("q", "row", "Row", each, 0, 10) for each in (False, True))
+    bill = Bill(task)
+    bill.settle([(public, ["first"])], 0.5, set(), set())
+    bill.settle([(hidden, ["second"])], 1, set(), {"first"})
+    assert (public.score, hidden.score) == (8, 6)

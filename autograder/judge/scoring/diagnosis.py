@@ -42,6 +42,7 @@ class Diagnosis:
         self.spoiled: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.matched: set[tuple[str, str]] = set()
         self.unnamed: set[str] = set()  # Causes that give a fair price, but might be a wrong hint.
+        self.slips: set[str] = set()  # Some of those, whose own price would be too high.
         self.symptoms = Symptoms(calls, self.spoiled_parts)
         self.constant = _is_constant(calls)
         if self.failed and not self.unstarted and not self.constant:
@@ -103,6 +104,8 @@ class Diagnosis:
         fits = [fit for fit in fits if fit.matched.keys() - lacking]
         self.matched = {result for fit in fits for result in fit.matched}
         self.unnamed = {fit.cause for fit in fits} - {fit.cause for fit in fits if fit.named}
+        self.slips = {fit.cause for fit in fits if self.only_resembles(fit, fits)}
+        self.unnamed |= self.slips
         results = [(MISSING_RESULT, lacking), *((fit.cause, fit.spoiled - lacking) for fit in fits)]
         for cause, spoiled in results:
             for case, aspect in spoiled:
@@ -115,6 +118,11 @@ class Diagnosis:
         for name in (name for name in self.task.symptoms if cause_of(name) in proved):
             shown = [call for call in self.unexplained() if self.symptoms.shows(call, name)]
             self.add({cause_of(name): shown})
+
+    def only_resembles(self, fit: Fit, fits: list[Fit]) -> bool:
+        """Two slips can look much like another algorithm. The other slip shows that it isn't."""
+        is_another = fit.cause in self.task.other_algorithms
+        return is_another and fit.share < 1 and any(each.cause != fit.cause for each in fits)
 
     def proved(self) -> set[str]:
         return {cause for causes in self.spoiled.values() for cause in causes if causes[cause]}

@@ -3,6 +3,7 @@
 import math
 
 from autograder.judge.scoring.verdicts import Verdict
+from autograder.judge.suite.faults import Fault
 from autograder.judge.suite.model import Task, total
 
 
@@ -17,9 +18,19 @@ class Bill:
         self.task = task
         self.paid: dict[str, float] = {}
 
-    def settle(self, explained: list[tuple[Verdict, list[str]]], share: float) -> None:
-        """Gives back what these failed tests cost beyond the prices of their causes."""
-        prices, charged = self.task.prices, []
+    def settle(
+        self,
+        explained: list[tuple[Verdict, list[str]]],
+        share: float,
+        slips: set[str],
+        withdrawn: set[str],
+    ) -> None:
+        """Gives back what these failed tests cost beyond the prices of their causes.
+
+        `slips` cost no more than a slip. What was paid for the `withdrawn` counts for the others.
+        """
+        prices, charged = dict(self.task.prices), []
+        prices |= {each: min(prices[each], Fault.SLIP.usual * self.task.points) for each in slips}
         for verdict, causes in explained:
             if all(prices.get(cause) == 0 for cause in causes):
                 verdict.allow()
@@ -28,7 +39,8 @@ class Bill:
         causes_due = {cause for _, causes in charged for cause in causes}
         due = {cause: prices[cause] * share - self.paid.get(cause, 0) for cause in causes_due}
         at_stake = total(verdict.max_score for verdict, _ in charged)
-        cost = min(at_stake, total(due.values()))
+        credit = total(self.paid[cause] for cause in withdrawn)
+        cost = min(at_stake, max(0.0, total([*due.values(), -credit])))
         for cause in due if cost else []:
             self.paid[cause] = self.paid.get(cause, 0) + due[cause] * cost / sum(due.values())
         taken = reached = 0.0

@@ -11,7 +11,7 @@ from autograder.judge.scoring.packaging import Packaging
 from autograder.judge.scoring.prices import Bill
 from autograder.judge.scoring.verdicts import Verdict
 from autograder.judge.submission.dependencies import Outline
-from autograder.judge.suite.faults import HINTS
+from autograder.judge.suite.faults import FAULTS, HINTS
 from autograder.judge.suite.model import Row, total
 from autograder.judge.suite.plain_data import show
 
@@ -46,6 +46,18 @@ class Scoring:
             self.task, list(self.unpacked.values()), self.packaging.absent, begun, untouched
         )
 
+    @cached_property
+    def withdrawn(self) -> set[str]:
+        """Causes that the public tests paid for, and that the hidden cases don't bear out."""
+        if not self.bill.paid:
+            return set()
+        return self.bill.paid.keys() - {*self.diagnosis.proved(), *FAULTS}
+
+    def is_named(self, cause: str) -> bool:
+        # If more cases change the answer, both may be only the nearest thing to another fault.
+        unsteady = self.withdrawn and cause in self.diagnosis.proved() - {*self.bill.paid, *FAULTS}
+        return not unsteady and cause not in self.diagnosis.unnamed
+
     def verdicts(self) -> list[Verdict]:
         calls = list({id(c): c for row in self.rows for c in self.run.calls_of(row)}.values())
         charged_apart = any(row.side_effects for row in self.rows)
@@ -58,7 +70,8 @@ class Scoring:
         unpacked = (self.unpacked[call.case.retry] for call in calls)
         if self.explained and not self.fix_first and self.diagnosis.shows_real_work([*unpacked]):
             share = total(row.points for row in self.rows) / self.task.points
-            self.bill.settle(self.explained, 1 if self.rows[0].hidden else share)
+            share = 1 if self.rows[0].hidden else share
+            self.bill.settle(self.explained, share, self.diagnosis.slips, self.withdrawn)
         others = [
             each for each, row in zip(verdicts, self.rows, strict=True) if not row.side_effects
         ]
@@ -115,7 +128,7 @@ class Scoring:
             helpers = " and ".join(self.fix_first)
             advice = [f"Fix {helpers} first: {self.task.function} calls it, and it isn't right."]
         else:
-            verdict.causes = tuple(each for each in causes if each not in self.diagnosis.unnamed)
+            verdict.causes = tuple(filter(self.is_named, causes))
             verdict.hints = tuple(
                 self.task.hints.get(each) or HINTS[each] for each in verdict.causes
             )

@@ -94,6 +94,7 @@ class Task:
     symptoms: list[str] = field(default_factory=list)  # The most exact first.
     conclusive: list[str] = field(default_factory=list)  # Symptoms that nothing else has.
     may_change: list[str] = field(default_factory=list)  # Arguments, by name.
+    other_algorithms: list[str] = field(default_factory=list)  # The causes of that kind.
 
 
 @dataclass
