@@ -245,7 +245,7 @@ def test_provisional_marks_can_be_accepted_and_go_stale_with_new_work(run, ta, f
     )
     files["gus_507_9014_later.ipynb"] = b"{ damaged"
     gus = student(run(), "507")
-    tests_gave = sum(row.score for row in gus.rows)
+    tests_gave = round(sum(row.score for row in gus.rows), 2)
     assert gus.status == "needs_human"
     assert 0 < tests_gave < 10
 

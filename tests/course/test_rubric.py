@@ -64,7 +64,7 @@ def test_there_are_100_points_and_about_half_are_public(suite):
 def test_right_solutions_score_100_on_other_seeds(course, suite, seed):
     other = freeze(replace(course, fixed_seed=seed))
     assert other.tasks[0].rows[-1].cases[0].retry != suite.tasks[0].rows[-1].cases[0].retry
-    assert public_part(other).dumps() == public_part(suite).dumps()
+    assert public_part(replace(other, release=suite.release)).dumps() == public_part(suite).dumps()
     with confined(other, []) as spawn:
         for name in ("python_loops", "random_ties", "talkative"):
             files = {"planning.py": course.sources[f"solutions/alternatives/{name}.py"].encode()}

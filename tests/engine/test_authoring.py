@@ -117,11 +117,11 @@ def test_a_due_time_that_could_be_misread_is_refused(course_copy, due):
         find_course(course_copy)
 
 
-def test_one_number_is_shared_among_a_questions_rows(course_copy):
+def test_one_number_is_shared_among_a_questions_rows_by_their_weights(course_copy):
     set_only(course_copy, "stopping_threshold")
     suite = freeze(find_course(course_copy))
     assert suite.max_score == 10
-    assert {row.points for row in suite.tasks[0].rows} == {1.66, 1.67}
+    assert {row.points for row in suite.tasks[0].rows} == {1, 2, 3}
 
 
 def test_a_tiny_total_still_gives_every_row_some_points(course_copy):
@@ -153,7 +153,7 @@ def test_one_question_is_audited_alone_and_a_new_seed_is_announced(course_copy, 
         ("yield Case(epsilon=1, gamma=0.2)", "yield Case(epsilon=1 gamma=0.2)", "SyntaxError"),
         ('Question("stopping_threshold"', 'Question("stoping_threshold"', "Did you mean stopping_"),
         (
-            "@question.row()\ndef formula(rng: Rng) -> Cases:\n",
+            "@question.row(weight=2)\ndef formula(rng: Rng) -> Cases:\n",
             "@question.row()\ndef formula(rng):\n    yield Case(eps=1)\n",
             "needs a docstring",
         ),

@@ -169,7 +169,7 @@ def test_a_course_with_every_question_gives_the_reference_full_marks(course, run
         (tmp_path / name).write_bytes(content)
     (file := tmp_path / "planning.py").write_text(suite.staff[suite.reference])
     tests = otter_run(run, tmp_path, file)["tests"]
-    assert len(suite.questions) == 15
+    assert len(suite.questions) == 16
     assert all(test["score"] == test["max_score"] > 0 for test in tests)
     assert "no local check" in (tmp_path / "handout.html").read_text()
 

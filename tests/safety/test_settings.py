@@ -69,7 +69,8 @@ def test_run_autograder_gives_the_judges_verdicts(on_gradescope, suite, right, g
     (tmp_path / "sources").write_text(json.dumps(sources))
     read = "json.load(open('/shared/sources'))"
     results = json.loads(on_gradescope(inside(f"print(json.dumps(list(map(submit, {read}))))")))
-    assert [sum(test["score"] for test in each["tests"]) for each in results] == [100, 0, 96]
+    scores = [sum(test["score"] for test in each["tests"]) for each in results]
+    assert scores == pytest.approx([100, 0, 92.3])
     for source, each in zip(sources, results, strict=True):
         for row, test in zip(grade(source).rows, each["tests"], strict=True):
             assert test["score"] == row.score

@@ -156,6 +156,9 @@ class Equal(Matcher):
     expected: Any
     tolerance: float = 0.0
 
+    def has_shape(self, value: Any) -> bool:
+        return isinstance(self.expected, int | float) and isinstance(value, int | float)
+
     def complaint(self, value: Any, name: str) -> str | None:
         if alike(as_lists(value), as_lists(self.expected), self.tolerance):
             return None
