@@ -102,7 +102,9 @@ class FunctionRun:
         outcome = self.outcome(case, limit)
         outcome.changed = [i for i in outcome.changed if case.names[i] not in self.task.may_change]
         self.budget.record(outcome)
-        if not case.yardstick:  # A test of speed is meant to have less to spare.
+        if case.yardstick:  # A test of speed must not use up the other tests' time.
+            self.budget.in_all += outcome.seconds
+        else:  # And it is meant to have less to spare.
             self.usage = max(self.usage, outcome.seconds / limit)
         call = Call(self.task, case, outcome).checked_by(self.ask_checker)
         if outcome.weight > LARGE and call.first_wrong:
