@@ -133,7 +133,7 @@ class Bench:
         ours = typical(lambda: run("python", "check.py", cwd=student), 9)
         otter = typical(lambda: run("otter", "check", "planning.py", cwd=stock))
         measured = f"{ours:.3f} s against Otter's {otter:.2f} s: {otter / ours:.1f} times"
-        yield "python check.py", measured, "10 times or more", otter / ours >= 10
+        yield "python check.py", measured, "14 times or more", otter / ours >= 14
 
     def gradescope(self) -> Iterator[Line]:
         def container(archive: Path) -> Cost:

@@ -194,6 +194,8 @@ class Diagnosis:
     def shows_real_work(self, calls: list[Call]) -> bool:
         """Whether these calls have results that are right, or wrong just as a known mistake is."""
         numeric = any(m.is_numeric for call in calls for m in call.case.expected.values())
+        # A question of yes or no has only two answers to give.
+        answers = calls if numeric else {repr(call.case.expected) for call in calls}
         results: set[str] = set()
         for call in (call for call in calls if not (call.outcome.failure or call.misshapen)):
             if any(
@@ -202,7 +204,7 @@ class Diagnosis:
                 if aspect not in call.wrong_aspects or (call.case.retry, aspect) in self.matched
             ):
                 results.add(show(call.outcome.value))
-                if len(results) >= min(REAL_WORK, len(calls) // 2):
+                if len(results) >= min(REAL_WORK, len(answers), len(calls) // 2):
                     return True
         return False
 
