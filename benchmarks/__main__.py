@@ -67,7 +67,7 @@ class Bench:
             (folder / "planning.py").write_text(classes.vectorised(number))
             run("otter", "run", "-a", self.root / "stock/autograder.zip", "planning.py", cwd=folder)
             tests = json.loads((folder / "results.json").read_text())["tests"]
-            assert sum(test.get("score", 0) for test in tests) == 100
+            assert round(sum(test.get("score", 0) for test in tests), 2) == 100
 
         otter(0)
         count, began = 15 * cores(), time.perf_counter()
@@ -148,7 +148,7 @@ class Bench:
             script.write_text(script.read_text().replace('"/autograder"', repr(str(root))))
             cost = run("python", script, cwd=root)
             tests = json.loads((root / "results/results.json").read_text())["tests"]
-            assert sum(test.get("score", 0) for test in tests) == 100
+            assert round(sum(test.get("score", 0) for test in tests), 2) == 100
             return cost
 
         assert self.publishing

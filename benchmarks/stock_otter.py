@@ -52,7 +52,7 @@ def test({function}):
 
 def write_stock_autograder(suite: Suite, folder: Path) -> None:
     """Leaves `tests/` for `otter check`, and `autograder.zip` for `otter run`."""
-    # It gives no hints, and leaves out the case that our vectorised solution is spared too.
+    # It gives no hints, so it needs no evidence for them.
     lean = [
         replace(
             task,
@@ -71,7 +71,8 @@ def write_stock_autograder(suite: Suite, folder: Path) -> None:
     (folder / "support/__init__.py").write_text(SUPPORT)
     (folder / "support/suite.json").write_text(replace(suite, tasks=lean, staff={}).dumps())
     shutil.copytree(ENGINE / "judge", folder / "autograder/judge")
-    shutil.copy(ENGINE / "__init__.py", folder / "autograder")
+    for name in ("__init__.py", "errors.py"):
+        shutil.copy(ENGINE / name, folder / "autograder")
     for t, task in enumerate(suite.tasks):
         for r, row in enumerate(task.rows):
             (folder / f"tests/q{t}_{r:02}.py").write_text(
