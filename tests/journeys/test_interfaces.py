@@ -171,7 +171,7 @@ def test_a_course_with_every_question_gives_the_reference_full_marks(course, run
     tests = otter_run(run, tmp_path, file)["tests"]
     assert len(suite.questions) == 16
     assert all(test["score"] == test["max_score"] > 0 for test in tests)
-    assert "no local check" in (tmp_path / "handout.html").read_text()
+    assert "whether each example is legal" in (tmp_path / "handout.html").read_text()
 
     zipfile.ZipFile(tmp_path / "student.zip").extractall(folder := tmp_path / "hw")
     assert "Public tests: 0/" in run("check.py", cwd=folder, status=1)

@@ -74,7 +74,7 @@ def test_run_autograder_gives_the_judges_verdicts(on_gradescope, suite, right, g
     for source, each in zip(sources, results, strict=True):
         for row, test in zip(grade(source).rows, each["tests"], strict=True):
             assert test["score"] == row.score
-            assert test["output"].endswith(row.message)
+            assert re.sub(r"\nLook at .*", "", test["output"]).endswith(row.message)
             assert test["visibility"] == ("after_published" if row.hidden else "visible")
 
 
