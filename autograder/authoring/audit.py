@@ -13,7 +13,7 @@ from autograder.authoring.course import Course
 from autograder.authoring.course_files import no_room_for
 from autograder.authoring.deductions import deductions_of, faults_of
 from autograder.authoring.freeze import can_be_substituted
-from autograder.authoring.public_suite import checks_of
+from autograder.authoring.question import Question
 from autograder.authoring.stubs import stubs_of
 from autograder.errors import GraderFault, InputError
 from autograder.judge.execution.process import Spawn, Spawned
@@ -22,7 +22,7 @@ from autograder.judge.scoring.verdicts import Marks, Verdict
 from autograder.judge.submission.dependencies import Outline, Scope
 from autograder.judge.submission.program import Cell, Program, module_name, modules_used
 from autograder.judge.suite.faults import Fault
-from autograder.judge.suite.model import Suite, Task, cause_of, total
+from autograder.judge.suite.model import Suite, Task, cause_of, checks_of, total
 from autograder.sandbox.confinement import confined
 from autograder.sandbox.pool import in_parallel
 
@@ -109,10 +109,15 @@ def audit(course: Course, suite: Suite) -> Audit:
     )
 
 
+def _question_of(course: Course, task: Task) -> Question:
+    (question,) = (q for q in course.load_question(task.question) if q.function == task.function)
+    return question
+
+
 def _left_out(course: Course, task: Task) -> str:
     """An instructor may drop any test, and with it the only case that shows some mistake."""
-    (question,) = (q for q in course.load_question(task.question) if q.function == task.function)
-    names = [spec.name for spec in question.rows if spec.name not in {r.name for r in task.rows}]
+    kept = {row.name for row in task.rows}
+    names = [spec.name for spec in _question_of(course, task).rows if spec.name not in kept]
     return f"With 0 points for {', '.join(names)}" * bool(names)
 
 
@@ -187,9 +192,8 @@ def _mistake_trials(course: Course, suite: Suite) -> Iterator[Trial]:
     with course.importable():
         for task in suite.tasks:
             function = task.function
-            (question,) = (q for q in course.load_question(task.question) if q.function == function)
             mistakes = course.load_mistakes(function)
-            faults = faults_of(question.symptoms + mistakes)
+            faults = faults_of(_question_of(course, task).symptoms + mistakes)
             deductions = deductions_of(course.config, function)
             for index, each in enumerate(mistakes):
                 source = MISTAKEN_SUBMISSION.format(

@@ -27,7 +27,6 @@ from autograder.authoring.expectations import (
 from autograder.authoring.mistake_evidence import LONG, fingerprint, run_counted
 from autograder.authoring.mistakes import Mistake
 from autograder.authoring.points import points_by_row
-from autograder.authoring.public_suite import checks_of
 from autograder.authoring.question import Case, Expect, Fragile, Question, RowSpec
 from autograder.authoring.requirements import require_packages
 from autograder.authoring.stubs import stubs_of
@@ -51,6 +50,7 @@ from autograder.judge.suite.model import (
     Row,
     Suite,
     Task,
+    checks_of,
     packages_in,
     total,
 )

@@ -1,10 +1,8 @@
 """The part of a suite that a student may have."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from autograder.judge.suite.matchers import Satisfies
-from autograder.judge.suite.model import FrozenCase, Row, Suite, total
+from autograder.judge.suite.model import Row, Suite, checks_of, total
 
 
 def public_part(suite: Suite) -> Suite:
@@ -25,14 +23,3 @@ def public_part(suite: Suite) -> Suite:
 
 def rows_of(suite: Suite, question: str) -> list[Row]:
     return [row for task in suite.tasks if task.question == question for row in task.rows]
-
-
-def checks_of(cases: Iterable[FrozenCase]) -> dict[str, set[str]]:
-    """The functions that these cases call on, by their module's path."""
-    checks: dict[str, set[str]] = {}
-    for case in cases:
-        targets = [each.check for each in case.expected.values() if isinstance(each, Satisfies)]
-        for target in filter(None, [*targets, case.yardstick]):
-            module, _, function = target.partition(":")
-            checks.setdefault(module.replace(".", "/") + ".py", set()).add(function)
-    return checks

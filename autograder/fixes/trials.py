@@ -13,8 +13,7 @@ from autograder.judge.execution.session import Session, load_of
 from autograder.judge.scoring.calls import Call
 from autograder.judge.submission.program import Cell, Program, module_name
 from autograder.judge.suite.arguments import Lines
-from autograder.judge.suite.matchers import Satisfies
-from autograder.judge.suite.model import FrozenCase, Suite, Task
+from autograder.judge.suite.model import FrozenCase, Suite, Task, checks_of
 
 CHILD = "_trying_fixes"
 # What else is charged, in steps: a call, a character that is compiled, a checking function.
@@ -149,6 +148,5 @@ def _shaped(items: list[Any], *types: type) -> list[Any]:
 def _public_checks(suite: Suite) -> Program:
     """The checking functions that students have too, and nothing else of the staff's."""
     cases = (c for task in suite.tasks for row in task.rows if not row.hidden for c in row.cases)
-    checks = {m.check for c in cases for m in c.expected.values() if isinstance(m, Satisfies)}
-    paths = {check.partition(":")[0].replace(".", "/") + ".py" for check in checks}
+    paths = checks_of(cases)
     return Program.of("staff.py", {"staff.py": "", **{path: suite.staff[path] for path in paths}})

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 
 from autograder.authoring.course import Course
-from autograder.authoring.public_suite import checks_of
 from autograder.judge.student_check import SUITE_FILE
 from autograder.judge.submission.parse import is_stub, statements
 from autograder.judge.submission.program import Cell
-from autograder.judge.suite.model import Suite
+from autograder.judge.suite.model import Suite, checks_of
 
 TELLING_LENGTH = 24  # A shorter line of code could be anyone's.
 

@@ -96,11 +96,11 @@ def column_of(question: str) -> str:
 
 
 def read_adjustments(path: Path, suite: Suite, name: str = "") -> Sheet:
-    parsers = _fixed_columns(suite.full_marks)
-    for question, most in question_points(suite).items():
+    parsers, points = _fixed_columns(suite.full_marks), question_points(suite)
+    for question, most in points.items():
         parsers[column_of(question)] = partial(_points, most)
     choices = ", ".join(parsers)
-    parsers |= {f"{question}_comment": str for question in question_points(suite)}
+    parsers |= {f"{question}_comment": str for question in points}
     parsers |= {f"{question}_answer": str.lower for question in suite.written}
     table = read_table(
         path,

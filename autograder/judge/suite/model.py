@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.judge.suite.arguments import SHARED, Code, Keyword, Lines
 from autograder.judge.suite.codec import Codec
-from autograder.judge.suite.matchers import Matcher, Raises
+from autograder.judge.suite.matchers import Matcher, Raises, Satisfies
 from autograder.judge.suite.plain_data import Odd
 
 # An aspect is one thing to be right about. Its name is a part of the result ("V"), a part and a
@@ -179,3 +179,14 @@ def packages_in(sources: dict[str, str]) -> list[str]:
 CODEC = Codec(
     Code, Keyword, Lines, Evidence, FrozenCase, Row, Task, Suite, Odd, *Matcher.__subclasses__()
 )
+
+
+def checks_of(cases: Iterable[FrozenCase]) -> dict[str, set[str]]:
+    """The functions that these cases call on, by their module's path."""
+    checks: dict[str, set[str]] = {}
+    for case in cases:
+        targets = [each.check for each in case.expected.values() if isinstance(each, Satisfies)]
+        for target in filter(None, [*targets, case.yardstick]):
+            module, _, function = target.partition(":")
+            checks.setdefault(module.replace(".", "/") + ".py", set()).add(function)
+    return checks
